@@ -1,0 +1,9 @@
+/* Kiln: put KILN_COMPUTE on a C function and its loops run on a GPU or on every core.
+ *
+ * Without the translator this header alone, with no library, leaves an ordinary C program. */
+#ifndef KILN_H
+#define KILN_H
+
+#include "kiln/marks.h"
+
+#endif

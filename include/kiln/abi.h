@@ -1,0 +1,267 @@
+/* The contract between the C that kilnc writes and the runtime. Programs do not use it.
+ *
+ * People store generated C, so a released version of this contract stays readable for good: add to it, and tell old
+ * descriptors from new ones by their `version`.
+ *
+ * Generated C includes this before the user's first line, which may define _GNU_SOURCE or be C89. So it includes no
+ * system header and keeps to what gcc and clang take in every mode. */
+#ifndef KILN_ABI_H
+#define KILN_ABI_H
+
+#define KILN_ABI_VERSION 1
+
+typedef __INT8_TYPE__ kiln_i8;
+typedef __INT16_TYPE__ kiln_i16;
+typedef __INT32_TYPE__ kiln_i32;
+typedef __INT64_TYPE__ kiln_i64;
+typedef __UINT8_TYPE__ kiln_u8;
+typedef __UINT16_TYPE__ kiln_u16;
+typedef __UINT32_TYPE__ kiln_u32;
+typedef __UINT64_TYPE__ kiln_u64;
+
+/* ---- Footprints: the memory that a nest or a host statement touches ---- */
+
+enum {
+    KILN_RT_READ = 1,
+    KILN_RT_WRITE = 2,
+    /* Done by the host through kiln_rt_peek or kiln_rt_poke: it counts in the tests, but no device needs it. */
+    KILN_RT_HOST_ONLY = 4,
+    /* The kernel finds this memory through the range table of kiln_rt_control, not through a relocation. */
+    KILN_RT_LOOKED_UP = 8
+};
+
+/* What is known of one access at translation. */
+typedef struct {
+    const char *name; /* the pointer or array, as the user wrote it */
+    int line;
+    unsigned flags;
+    /* Accesses through the same pointer share a base, counted from 0. A device holds all that one base touches in a
+     * single buffer, so that one shift turns its host addresses into device addresses. -1: none. */
+    int base;
+    /* -1, or an earlier access that reads a table of pointers. The box is then relative to each pointer in that table
+     * that is not null, and its own `pointer` is unused. The table may itself be reached through a table. */
+    int table;
+} kiln_rt_access;
+
+typedef enum {
+    KILN_RT_NOWHERE, /* does not happen in this call */
+    KILN_RT_EXACTLY, /* every byte of the box is touched */
+    KILN_RT_WITHIN,  /* some bytes of the box are; the others may be unmapped, read-only or another thread's */
+    KILN_RT_AROUND,  /* somewhere in the object at `pointer`; only a kept range that holds `pointer` can bound it */
+    KILN_RT_ANYWHERE /* through pointers found in memory: any kept range, declared extent or other access's range */
+} kiln_rt_reach;
+
+enum { KILN_RT_MAX_AXES = 6 };
+
+typedef struct {
+    kiln_i64 stride;    /* in bytes; may be negative or zero */
+    kiln_i64 low, high; /* inclusive */
+} kiln_rt_axis;
+
+/* The bytes at pointer + sum(axes[k].stride * x[k]), low <= x[k] <= high, that also lie in [begin, end).
+ * axes[0] has stride 1. It spans one element, unless it is the only axis. */
+typedef struct {
+    kiln_rt_reach reach;
+    int axis_count;
+    const char *pointer;
+    kiln_i64 begin, end; /* offsets from `pointer` */
+    kiln_rt_axis axes[KILN_RT_MAX_AXES];
+} kiln_rt_box;
+
+typedef enum {
+    /* The boxes share no byte. */
+    KILN_RT_APART,
+    /* Or they are exactly in place: the same pointer (for rows, the same table cell), the same strides, and no two
+     * different choices of x, one from each box, name the same byte. `first` may equal `second`. */
+    KILN_RT_APART_OR_IN_PLACE
+} kiln_rt_rule;
+
+/* What must hold at the call for the iterations to be independent. */
+typedef struct {
+    int first, second; /* accesses */
+    kiln_rt_rule rule;
+} kiln_rt_test;
+
+typedef struct kiln_rt_footprint {
+    int access_count, base_count, test_count;
+    const kiln_rt_access *accesses;
+    const kiln_rt_test *tests;
+    /* Fills one box for each access, for iterations first to last, inclusive, of the outermost parallel loop (0 and 0
+     * for a host statement). Returns 0 if arithmetic wraps where the translator took it not to: nothing is then known.
+     * It may store into `args`, and call kiln_rt_peek, kiln_rt_scan and kiln_rt_find_extent. */
+    int (*derive)(void *args, kiln_i64 first, kiln_i64 last, kiln_rt_box *boxes);
+} kiln_rt_footprint;
+
+/* ---- Kernels ---- */
+
+/* Kernels hold host addresses unless a relocation changes them. A shift is a base's device address less its host
+ * address, or 0 if the base touches nothing. */
+typedef enum {
+    KILN_RT_MOVE_POINTER, /* add the shift to the pointer there, unless it is null */
+    KILN_RT_STORE_SHIFT   /* store the shift there */
+} kiln_rt_relocation_kind;
+
+typedef struct {
+    unsigned offset; /* of 8 bytes in the device's copy of the arguments */
+    int base;
+    kiln_rt_relocation_kind kind;
+} kiln_rt_relocation;
+
+typedef struct {
+    kiln_rt_footprint footprint;
+
+    /* A kernel with reductions has a state. The arguments hold its starting value at `state_offset`. Each part of
+     * the iterations gives a state of its own, and the runtime folds these into that one, in the iterations' order. */
+    unsigned state_size, state_offset;
+    void (*combine)(void *into, const void *later);
+
+    /* Runs iterations [first, end) of the collapsed loops. Writes the part's state to `state`, if there is one.
+     * `prefix` is the survey's state just before iteration `first`, if the nest has a survey. */
+    void (*run_on_cpu)(const void *args, kiln_i64 first, kiln_i64 end, void *state, const void *prefix);
+
+    /* SPIR-V 1.5, entry point "main", no descriptor sets; see "What a shader is given" below. */
+    const kiln_u32 *spirv;
+    unsigned spirv_words;
+    unsigned flags;
+    int relocation_count;
+    const kiln_rt_relocation *relocations;
+} kiln_rt_kernel;
+
+enum {
+    KILN_RT_BATCHED = 1,  /* each thread runs `items` iterations; without this flag, `items` must be 1 */
+    KILN_RT_FAST_MATH = 2 /* needs no float controls */
+};
+
+typedef struct {
+    kiln_i64 iterations;       /* of the collapsed loops together */
+    kiln_i64 outer_iterations; /* of the outermost of them */
+    double work;               /* a guess at one iteration's simple operations */
+    /* At most this many loop passes in one iteration, all its loops together; negative if no bound is known. */
+    double steps;
+} kiln_rt_shape;
+
+typedef struct {
+    unsigned version; /* KILN_ABI_VERSION when it was written */
+    const char *file;
+    int line;
+    unsigned device_args_size; /* kernels read only this much of the arguments; a multiple of 8 */
+    /* Called first. Completes `args`, and may call kiln_rt_peek. Returns 0 if the loops cannot be counted. */
+    int (*measure)(void *args, kiln_rt_shape *shape);
+    /* For a scan, else null: a kernel that writes no user memory and only finds each part's state. It runs first, on
+     * the same device and in the same parts, and its states are folded before the main kernel's footprint is derived. */
+    const kiln_rt_kernel *survey;
+    kiln_rt_kernel kernel;
+    void **cache; /* the runtime's own word for this nest; starts null */
+} kiln_rt_nest;
+
+/* ---- What a shader is given ----
+ *
+ * Push constants: a kiln_rt_dispatch, then the arguments if they are at most KILN_RT_PUSHED_ARGS bytes, else their
+ * 8-byte device address. Groups are dispatched along x. Group g runs the `group size * items` iterations that start at
+ * `first + g * group size * items`, as far as they lie below `end`. */
+
+enum { KILN_RT_PUSHED_ARGS = 96 };
+
+/* Specialisation constants, all of 32 bits. */
+enum {
+    KILN_RT_SPEC_GROUP_SIZE,  /* a power of two; times a state's size, it must fit in shared memory beside the bins */
+    KILN_RT_SPEC_PROBE_LOOPS, /* bool: end by testing whether the driver has cut loops short */
+    KILN_RT_SPEC_WIDE,        /* bool: `end` may exceed 2^32 - 1 */
+    KILN_RT_SPEC_EXACT_DRIVER /* bool: the driver's division and square root are known to round correctly */
+};
+
+enum { KILN_RT_BIN_BYTES = 8192 }; /* shared memory that a batched kernel may use for histogram bins */
+
+typedef struct {
+    kiln_u64 first, end;
+    kiln_u64 control; /* device address of a kiln_rt_control */
+    kiln_u32 items;
+    kiln_u32 first_group; /* groups in this kernel's earlier dispatches: a group's number is this plus g */
+} kiln_rt_dispatch;
+
+enum { KILN_RT_FAULT_LOOP_LIMIT = 1, KILN_RT_FAULT_STRAY_POINTER = 2 };
+
+typedef struct {
+    kiln_u64 begin, end, shift; /* host addresses; sorted, and apart */
+} kiln_rt_range;
+
+typedef struct {
+    kiln_u32 fault;      /* starts 0; a shader stores one of KILN_RT_FAULT_* */
+    kiln_u32 fault_line; /* of a stray access */
+    kiln_u64 range_count;
+    kiln_u64 ranges; /* device address of kiln_rt_range[range_count], for KILN_RT_LOOKED_UP accesses */
+    kiln_u64 states; /* device address, aligned to 16, where each group stores its state, by its number */
+    /* Scans only. The runtime fills `group_prefixes` with the survey's state just before each group. The survey fills
+     * `thread_prefixes`, one state for each thread of each group, and the main kernel reads both. */
+    kiln_u64 group_prefixes, thread_prefixes;
+    kiln_u64 spare[2]; /* where a stray access goes instead */
+} kiln_rt_control;
+
+/* ---- Calls ---- */
+
+typedef struct {
+    unsigned version;
+    const char *name;
+    const char *file; /* with `line`, the site of a call that announced none */
+    int line;
+} kiln_rt_function;
+
+typedef struct {
+    int refused; /* return at once: an error has gone to the handler of a launch */
+    int depth;   /* the runtime's own */
+} kiln_rt_call;
+
+/* Announces a direct call, before or after its arguments are evaluated; these may make calls of their own. With
+ * `shares`, the caller is a compute function that synchronises its own host statements, so the callee may leave data on
+ * the device. Any other call, even a nested one, ends with the host up to date and nothing cached but kept ranges. */
+void kiln_rt_site(const char *function, const char *file, int line, int shares);
+
+/* Bracket the body of a compute function. The second is a cleanup handler: longjmp skips it. */
+void kiln_rt_begin(kiln_rt_call *call, const kiln_rt_function *function);
+void kiln_rt_end(kiln_rt_call *call);
+
+typedef enum {
+    KILN_RT_DONE,    /* the nest has run, or is queued; its states are final */
+    KILN_RT_ON_HOST, /* run the loops as they were written; the host holds all that they touch */
+    KILN_RT_FAILED   /* return at once, as for `refused` */
+} kiln_rt_outcome;
+
+kiln_rt_outcome kiln_rt_run(const kiln_rt_nest *nest, void *args);
+
+/* Whether a footprint's tests hold, for a loop that was split into several nests. If not, as KILN_RT_ON_HOST. */
+int kiln_rt_may_split(const kiln_rt_footprint *footprint, void *args);
+
+/* ---- Host statements of a compute function ---- */
+
+/* Whether any device holds memory that this thread's host statements might touch. If not, they need no call below. */
+int kiln_rt_resident(void);
+/* The host is about to touch this footprint, or with the second, any memory at all. */
+void kiln_rt_host(const kiln_rt_footprint *footprint, void *args);
+void kiln_rt_host_anywhere(void);
+/* The host is about to free this block, which may be null. */
+void kiln_rt_host_frees(const volatile void *block);
+
+/* A local variable that kernels may have reached. The cleanup handler drops a device's copy without fetching it. */
+typedef struct {
+    const volatile void *begin;
+    kiln_u64 size;
+} kiln_rt_local;
+void kiln_rt_forget(const kiln_rt_local *local);
+
+/* Reads current bytes, wherever they are. What cannot be read gives zeros, not a fault. */
+void kiln_rt_peek(void *to, const void *from, kiln_u64 size);
+/* Stores bytes as a host statement would, unless they equal the current ones, as kiln_rt_peek gives them. */
+void kiln_rt_poke(void *to, const void *from, kiln_u64 size);
+
+/* The least and greatest integer among the elements of boxes[access] that can be read; 0 and 0 if there is none.
+ * Returns 0 if that box has no bounds, or a value does not fit. */
+int kiln_rt_scan(const kiln_rt_access *accesses, const kiln_rt_box *boxes, int access, int size, int is_signed,
+                 kiln_i64 *least, kiln_i64 *greatest);
+
+/* A sized parameter or KILN_EXTENT. It holds until the innermost running compute function returns; outside one it
+ * does nothing. A later one for the same pointer replaces it. */
+void kiln_rt_declare_extent(const volatile void *pointer, kiln_i64 bytes);
+/* If declared extents hold box->pointer, makes the box KILN_RT_WITHIN all of these, on one axis, and returns 1. */
+int kiln_rt_find_extent(kiln_rt_box *box);
+
+#endif

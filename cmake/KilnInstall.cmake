@@ -1,0 +1,33 @@
+# The installed tree. Every path in it is relative to the file that holds it, so the tree can be moved.
+
+include(CMakePackageConfigHelpers)
+set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/Kiln")
+set(pkgconfig_dir "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+
+install(TARGETS kiln kilnc kiln-info EXPORT KilnTargets)
+install(DIRECTORY "${PROJECT_SOURCE_DIR}/include/" TYPE INCLUDE)
+install(EXPORT KilnTargets NAMESPACE Kiln:: DESTINATION "${package_dir}")
+
+write_basic_package_version_file("${PROJECT_BINARY_DIR}/package/KilnConfigVersion.cmake" COMPATIBILITY SameMajorVersion)
+install(FILES "${PROJECT_BINARY_DIR}/package/KilnConfigVersion.cmake" "${CMAKE_CURRENT_LIST_DIR}/KilnConfig.cmake"
+              "${CMAKE_CURRENT_LIST_DIR}/KilnAddSources.cmake" "${CMAKE_CURRENT_LIST_DIR}/KilnTranslate.cmake"
+        DESTINATION "${package_dir}")
+
+file(RELATIVE_PATH prefix_from_pc "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_PREFIX}")
+file(RELATIVE_PATH lib_from_prefix "${CMAKE_INSTALL_PREFIX}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+file(RELATIVE_PATH bin_from_prefix "${CMAKE_INSTALL_PREFIX}" "${CMAKE_INSTALL_FULL_BINDIR}")
+file(RELATIVE_PATH include_from_prefix "${CMAKE_INSTALL_PREFIX}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+string(REGEX REPLACE "/$" "" prefix_from_pc "${prefix_from_pc}")
+
+# The runtime is a static library, so Libs names all that it needs.
+set(system_libraries -pthread -lm)
+if(CMAKE_DL_LIBS)
+  list(APPEND system_libraries "-l${CMAKE_DL_LIBS}")
+endif()
+if(KILN_SANITIZE)
+  list(APPEND system_libraries "-fsanitize=${KILN_SANITIZE}")
+  target_link_options(kiln INTERFACE "-fsanitize=${KILN_SANITIZE}")
+endif()
+list(JOIN system_libraries " " system_libraries)
+configure_file("${CMAKE_CURRENT_LIST_DIR}/kiln.pc.in" "${PROJECT_BINARY_DIR}/package/kiln.pc" @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/package/kiln.pc" DESTINATION "${pkgconfig_dir}")

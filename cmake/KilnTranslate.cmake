@@ -1,0 +1,1 @@
+# Script behind kiln_add_sources

@@ -4,6 +4,7 @@
 #ifndef KILN_H
 #define KILN_H
 
+#include "kiln/control.h"
 #include "kiln/marks.h"
 
 #endif

@@ -5,6 +5,8 @@
 #define KILN_H
 
 #include "kiln/control.h"
+#include "kiln/generic.h"
+#include "kiln/image.h"
 #include "kiln/marks.h"
 
 #endif

@@ -35,10 +35,12 @@ static inline complex_real cacosh_of(complex_real z) {
     return complex_of(magnitude(arc.im), with_sign(arc.re, z.im));
 }
 
+/* 1 / z plus or minus i pi/2 */
 static inline complex_real catanh_far(complex_real z) {
-    real re = has_infinity(z) || is_zero(z.re) ? 0 : complex_divide(complex_of(1, 0), z).re;
-    _Bool undefined = is_nan(z.im) || (is_nan(z.re) && !is_infinite(z.im));
-    return complex_of(with_sign(re, z.re), undefined ? not_a_number() : with_sign(R(0.5) * PI, z.im));
+    complex_real inverse = complex_divide(complex_of(1, 0), z);
+    real re = has_infinity(z) || is_zero(z.re) ? 0 : inverse.re;
+    real im = has_infinity(z) && !is_nan(z.im) ? R(0.5) * PI : R(0.5) * PI - magnitude(inverse.im);
+    return complex_of(with_sign(re, z.re), with_sign(im, z.im));
 }
 
 static inline complex_real catanh_of(complex_real z) {

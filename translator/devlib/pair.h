@@ -66,5 +66,5 @@ static inline pair pair_divide(pair a, pair b) {
 static inline pair pair_sqrt(pair a) {
     real root = rough_sqrt(a.hi);
     pair square = exact_product(root, root);
-    return ordered_sum(root, driver_divide(((a.hi - square.hi) - square.lo) + a.lo, 2 * root));
+    return ordered_sum(root, rough_divide(((a.hi - square.hi) - square.lo) + a.lo, 2 * root));
 }

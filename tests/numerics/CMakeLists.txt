@@ -1,0 +1,52 @@
+# Tests of the device library and of the vector, matrix and image headers.
+
+cmake_path(SET root NORMALIZE "${CMAKE_CURRENT_SOURCE_DIR}/../..")
+find_library(MPFR_LIBRARY mpfr REQUIRED)
+find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+
+file(GLOB devlib_sources CONFIGURE_DEPENDS "${root}/translator/devlib/*.c")
+include(generate.cmake)
+include_directories("${CMAKE_CURRENT_SOURCE_DIR}" "${generated}" "${root}/include")
+# The library's exact sums and products rely on every operation being rounded.
+add_compile_options(-ffp-contract=off)
+
+add_library(numerics_devlib STATIC ${devlib_sources} simulated_driver.c)
+target_compile_options(numerics_devlib PRIVATE -include "${CMAKE_CURRENT_SOURCE_DIR}/simulated_driver.h")
+kiln_strict_warnings(numerics_devlib)
+
+add_library(numerics_harness STATIC harness.c inputs.c "${generated}/oracles.c")
+target_compile_definitions(numerics_harness PRIVATE _DEFAULT_SOURCE)
+target_link_libraries(numerics_harness PUBLIC "${MPFR_LIBRARY}" m)
+kiln_strict_warnings(numerics_harness)
+
+foreach(name real complex bits vector image)
+  add_executable(numerics_${name} ${name}_test.c)
+  target_link_libraries(numerics_${name} PRIVATE numerics_devlib numerics_harness "${CMOCKA_LIBRARY}")
+  kiln_strict_warnings(numerics_${name})
+  add_test(NAME numerics/${name} COMMAND numerics_${name})
+endforeach()
+target_sources(numerics_real PRIVATE "${generated}/direct_kernels.c")
+
+find_program(NUMERICS_GCC gcc REQUIRED)
+find_program(NUMERICS_CLANG NAMES clang-19 clang REQUIRED)
+foreach(compiler GCC CLANG)
+  foreach(dialect c89 c99 c11 c2x c++98 c++20)
+    string(REGEX MATCH "^c\\+*" language ${dialect})
+    string(TOLOWER ${compiler} label)
+    add_test(NAME numerics/dialect/${label}/${dialect}
+             COMMAND "${NUMERICS_${compiler}}" -x ${language} -std=${dialect} -fsyntax-only -Wall -Wextra -Wshadow
+                     -Wconversion -Wdouble-promotion -Werror "-I${root}/include" "${CMAKE_CURRENT_SOURCE_DIR}/dialects.c")
+  endforeach()
+endforeach()
+
+if(TARGET kilnc)
+  add_executable(numerics_device device_test.c)
+  kiln_add_sources(numerics_device "${generated}/kiln_kernels.c")
+  target_link_libraries(numerics_device PRIVATE numerics_harness)
+  foreach(device cpu vulkan)
+    add_test(NAME numerics/device/${device} COMMAND numerics_device 3000)
+    set_tests_properties(numerics/device/${device} PROPERTIES
+      ENVIRONMENT "KILN_DEVICE=${device};KILN_TRACE=1"
+      FAIL_REGULAR_EXPRESSION "device=serial")
+  endforeach()
+endif()

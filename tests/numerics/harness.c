@@ -1,0 +1,204 @@
+/* Runs each function's kernels over seeded inputs, and judges the results by MPFR or by the host's C library. */
+#include "harness.h"
+#include "inputs.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { BATCH = 1 << 16, MAX_SETTINGS = 4, QUICK_COUNT = 10000, ORACLE_BITS = 80 };
+
+typedef struct {
+    int count;
+    double arguments[3][BATCH];
+} batch;
+
+typedef struct {
+    double error, arguments[3], result;
+} worst_case;
+
+/* What one result should be. */
+typedef struct {
+    mpfr_t value;
+    bool must_be_exact;
+} verdict;
+
+static bool is_near_negative_zero(mpfr_srcptr result, mpfr_srcptr x) {
+    return mpfr_number_p(result) && mpfr_sgn(x) < 0 && mpfr_cmpabs_ui(result, 1) < 0;
+}
+
+int lgamma_away_from_negative_zeros(mpfr_ptr result, mpfr_srcptr x) {
+    int sign, inexact = mpfr_lgamma(result, &sign, x, MPFR_RNDN);
+    return is_near_negative_zero(result, x) ? NOT_COVERED : inexact;
+}
+
+int lgamma_near_negative_zeros(mpfr_ptr result, mpfr_srcptr x) {
+    if (!mpfr_number_p(x) || mpfr_sgn(x) >= 0 || mpfr_cmp_si(x, -30) < 0)
+        return NOT_COVERED;
+    int sign, inexact = mpfr_lgamma(result, &sign, x, MPFR_RNDN);
+    return is_near_negative_zero(result, x) ? inexact : NOT_COVERED;
+}
+
+static long special_combinations(int arity) { return lround(pow(SPECIAL_COUNT, arity)); }
+
+/* Every combination of special values comes first. */
+static void fill_batch(batch *inputs, const format *f, int arity, long first) {
+    for (int i = 0; i < inputs->count; i++) {
+        long index = first + i;
+        double x = random_argument(f), y = arity > 1 ? random_second_argument(f, x) : 0;
+        double drawn[3] = {x, y, arity > 2 ? random_addend(f, x, y) : 0};
+        bool special = index < special_combinations(arity);
+        for (int k = 0; k < 3; k++, index /= SPECIAL_COUNT)
+            inputs->arguments[k][i] = special ? special_value(f, (int)(index % SPECIAL_COUNT)) : drawn[k];
+    }
+}
+
+static void run_maps(maps kernels, const format *f, const setting *where, const batch *inputs, double *results) {
+    static float narrow[4][BATCH];
+    for (int k = 0; k < 3; k++)
+        for (int i = 0; i < inputs->count; i++)
+            narrow[k][i] = (float)inputs->arguments[k][i];
+    if (where && where->enter)
+        where->enter();
+    if (f == &float_format)
+        kernels.in_float(inputs->count, narrow[0], narrow[1], narrow[2], narrow[3]);
+    else
+        kernels.in_double(inputs->count, inputs->arguments[0], inputs->arguments[1], inputs->arguments[2], results);
+    if (where && where->leave)
+        where->leave();
+    for (int i = 0; f == &float_format && i < inputs->count; i++)
+        results[i] = narrow[3][i];
+}
+
+/* Returns false where the function's row does not cover these arguments. */
+static bool consult_oracle(const tested_function *function, const format *f, const double *arguments, verdict *wanted) {
+    MPFR_DECL_INIT(x, 53);
+    MPFR_DECL_INIT(y, 53);
+    mpfr_set_d(x, arguments[0], MPFR_RNDN);
+    mpfr_set_d(y, arguments[1], MPFR_RNDN);
+    int inexact = function->oracle(wanted->value, x, y);
+    double nearest = in_format(f, mpfr_get_d(wanted->value, MPFR_RNDN));
+    wanted->must_be_exact = !inexact && mpfr_cmp_d(wanted->value, nearest) == 0;
+    return inexact != NOT_COVERED;
+}
+
+/* Infinity counts as the power of two after the largest number. */
+static void saturate(mpfr_ptr value, const format *f) {
+    if (mpfr_inf_p(value) || (mpfr_regular_p(value) && mpfr_get_exp(value) > f->max_exponent + 1))
+        mpfr_set_si_2exp(value, mpfr_sgn(value), f->max_exponent + 1, MPFR_RNDN);
+}
+
+static double error_in_ulp(const tested_function *function, const format *f, const verdict *wanted, double result) {
+    double nearest = mpfr_get_d(wanted->value, MPFR_RNDN);
+    if (isnan(nearest) || isnan(result))
+        return isnan(nearest) && isnan(result) ? 0 : INFINITY;
+    if (!signbit(nearest) != !signbit(result) && !function->in_ulp_of_one)
+        return INFINITY;
+    if (wanted->must_be_exact)
+        return nearest == result ? 0 : INFINITY;
+    MPFR_DECL_INIT(exact, ORACLE_BITS);
+    MPFR_DECL_INIT(difference, ORACLE_BITS);
+    mpfr_set(exact, wanted->value, MPFR_RNDN);
+    mpfr_set_d(difference, result, MPFR_RNDN);
+    saturate(exact, f);
+    saturate(difference, f);
+    long lowest = function->in_ulp_of_one ? 1 : 2 - f->max_exponent;
+    long exponent = mpfr_zero_p(exact) || mpfr_get_exp(exact) < lowest ? lowest : mpfr_get_exp(exact);
+    mpfr_sub(difference, difference, exact, MPFR_RNDN);
+    mpfr_mul_2si(difference, difference, f->digits - exponent, MPFR_RNDN);
+    return fabs(mpfr_get_d(difference, MPFR_RNDN));
+}
+
+static bool is_excused_by_flushing(const format *f, const double *arguments, const verdict *wanted, double result) {
+    for (int k = 0; k < 3; k++)
+        if (arguments[k] != 0 && fabs(arguments[k]) < smallest_normal(f))
+            return true;
+    return result == 0 && !mpfr_zero_p(wanted->value) &&
+           fabs(mpfr_get_d(wanted->value, MPFR_RNDN)) <= smallest_normal(f);
+}
+
+static void measure_batch(const tested_function *function, const format *f, const setting *settings, int setting_count,
+                          const batch *inputs, worst_case *worst) {
+    static double results[MAX_SETTINGS][BATCH], from_host[BATCH];
+    for (int s = 0; s < setting_count; s++)
+        run_maps(function->tested, f, &settings[s], inputs, results[s]);
+    if (!function->oracle)
+        run_maps(function->host, f, NULL, inputs, from_host);
+    verdict wanted = {.must_be_exact = true};
+    mpfr_init2(wanted.value, ORACLE_BITS);
+    for (int i = 0; i < inputs->count; i++) {
+        double arguments[3] = {inputs->arguments[0][i], inputs->arguments[1][i], inputs->arguments[2][i]};
+        if (!function->oracle)
+            mpfr_set_d(wanted.value, from_host[i], MPFR_RNDN);
+        else if (!consult_oracle(function, f, arguments, &wanted))
+            continue;
+        for (int s = 0; s < setting_count; s++) {
+            bool flushes = f == &float_format ? settings[s].flushes_floats : settings[s].flushes_doubles;
+            double error = error_in_ulp(function, f, &wanted, results[s][i]);
+            if (error > worst[s].error && !(flushes && is_excused_by_flushing(f, arguments, &wanted, results[s][i])))
+                worst[s] = (worst_case){error, {arguments[0], arguments[1], arguments[2]}, results[s][i]};
+        }
+    }
+    mpfr_clear(wanted.value);
+}
+
+/* Prints one cell for each setting, and returns how many break the bound. */
+static int measure_function(const tested_function *function, const format *f, const setting *settings,
+                            int setting_count, long random_count) {
+    static batch inputs;
+    worst_case worst[MAX_SETTINGS] = {0};
+    long total = special_combinations(function->arity) + random_count;
+    seed_inputs(1);
+    for (long first = 0; first < total; first += BATCH) {
+        inputs.count = total - first < BATCH ? (int)(total - first) : BATCH;
+        fill_batch(&inputs, f, function->arity, first);
+        measure_batch(function, f, settings, setting_count, &inputs, worst);
+    }
+    int failures = 0;
+    for (int s = 0; s < setting_count; s++) {
+        const worst_case *w = &worst[s];
+        printf(" %.*f |", function->oracle ? 2 : 0, w->error);
+        if (w->error > function->bound) {
+            fprintf(stderr, "FAILED: %s in %s, %s: (%a, %a, %a) gave %a, off by %g ULP\n", function->name, f->name,
+                    settings[s].name, w->arguments[0], w->arguments[1], w->arguments[2], w->result, w->error);
+            failures++;
+        }
+    }
+    return failures;
+}
+
+static void print_heading(const setting *settings, int setting_count) {
+    printf("| Function | Bound |");
+    for (int column = 0; column < 2 * setting_count; column++)
+        printf(" %s, %s |", column < setting_count ? "float" : "double", settings[column % setting_count].name);
+    printf("\n|---|--:|");
+    for (int column = 0; column < 2 * setting_count; column++)
+        printf("--:|");
+    printf("\n");
+}
+
+int measure_functions(int argc, char **argv, const setting *settings, int setting_count) {
+    char *rest = "";
+    long count = argc > 1 ? strtol(argv[1], &rest, 10) : QUICK_COUNT;
+    if (argc > 3 || *rest || count < 0 || setting_count > MAX_SETTINGS) {
+        fprintf(stderr, "usage: %s [COUNT [FUNCTION]]\n", argv[0]);
+        return 2;
+    }
+    int failures = 0, measured = 0;
+    print_heading(settings, setting_count);
+    for (const tested_function *function = tested_functions; function->name; function++) {
+        if (argc > 2 && strcmp(argv[2], function->name) != 0)
+            continue;
+        printf("| `%s` | %g |", function->name, function->bound);
+        failures += measure_function(function, &float_format, settings, setting_count, count);
+        failures += measure_function(function, &double_format, settings, setting_count, count);
+        printf("\n");
+        fflush(stdout);
+        measured++;
+    }
+    if (!measured)
+        fprintf(stderr, "no function is named %s\n", argv[2]);
+    mpfr_free_cache();
+    return failures || !measured;
+}

@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.21...3.31)
+cmake_minimum_required(VERSION 3.22...3.31)
 
 if(CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_CURRENT_BINARY_DIR)
   message(FATAL_ERROR "Kiln builds in a folder of its own: run `cmake -S . -B build`.")
@@ -12,33 +12,32 @@ include(GNUInstallDirs)
 include(KilnBuildOptions)
 include(KilnAddSources)
 
-# As a subproject Kiln adds nothing but the translator and the runtime.
-if(KILN_BUILD_TESTS)
-  enable_testing()
-endif()
-
 find_package(Threads REQUIRED)
 if(EXISTS "${PROJECT_SOURCE_DIR}/translator/driver/main.c")
   add_subdirectory(translator)
-  add_executable(Kiln::kilnc ALIAS kilnc)
-  set_target_properties(kilnc PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${KILN_BUILD_BINDIR}")
+else()
+  add_executable(kilnc EXCLUDE_FROM_ALL runtime/tools/kiln_info.c)
+  set(KILN_NO_TRANSLATOR ON)
 endif()
-if(EXISTS "${PROJECT_SOURCE_DIR}/runtime/CMakeLists.txt")
-  add_subdirectory(runtime)
-  target_include_directories(kiln PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
-                                         "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
-  target_compile_definitions(kiln PUBLIC KILN_RUNTIME)
-  if(NOT TARGET Kiln::kiln)
-    add_library(Kiln::kiln ALIAS kiln)
-  endif()
-  set_target_properties(kiln-info PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${KILN_BUILD_BINDIR}")
-endif()
+add_subdirectory(runtime)
 
-if(KILN_INSTALL AND TARGET kilnc AND TARGET kiln)
+target_include_directories(kiln INTERFACE "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+# Generated C calls math.h where the user's file may not have.
+target_link_libraries(kiln INTERFACE m)
+add_library(Kiln::kiln ALIAS kiln)
+add_executable(Kiln::kilnc ALIAS kilnc)
+set_target_properties(kilnc kiln-info PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${KILN_BUILD_BINDIR}")
+
+if(KILN_INSTALL)
   include(KilnInstall)
 endif()
 
+# As a subproject Kiln adds nothing but the translator and the runtime.
 if(KILN_BUILD_TESTS)
-  add_subdirectory(samples)
+  enable_testing()
+  include(KilnTesting)
+  if(NOT KILN_NO_TRANSLATOR)
+    add_subdirectory(samples)
+  endif()
   add_subdirectory(tests)
 endif()

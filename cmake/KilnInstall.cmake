@@ -20,14 +20,6 @@ file(RELATIVE_PATH include_from_prefix "${CMAKE_INSTALL_PREFIX}" "${CMAKE_INSTAL
 string(REGEX REPLACE "/$" "" prefix_from_pc "${prefix_from_pc}")
 
 # The runtime is a static library, so Libs names all that it needs.
-set(system_libraries -pthread -lm)
-if(CMAKE_DL_LIBS)
-  list(APPEND system_libraries "-l${CMAKE_DL_LIBS}")
-endif()
-if(KILN_SANITIZE)
-  list(APPEND system_libraries "-fsanitize=${KILN_SANITIZE}")
-  target_link_options(kiln INTERFACE "-fsanitize=${KILN_SANITIZE}")
-endif()
-list(JOIN system_libraries " " system_libraries)
+kiln_runtime_link_flags(runtime_link_flags)
 configure_file("${CMAKE_CURRENT_LIST_DIR}/kiln.pc.in" "${PROJECT_BINARY_DIR}/package/kiln.pc" @ONLY)
 install(FILES "${PROJECT_BINARY_DIR}/package/kiln.pc" DESTINATION "${pkgconfig_dir}")

@@ -1,0 +1,1 @@
+"""The runners behind tests/check.py."""

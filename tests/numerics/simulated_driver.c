@@ -21,3 +21,11 @@ float simulated_divide_f32(float a, float b) { return is_beyond(b, 0x1p126) ? NA
 double simulated_divide_f64(double a, double b) { return is_beyond(b, 0x1p1022) ? NAN : a / b * noise(2.5); }
 float simulated_sqrt_f32(float x) { return (float)(sqrtf(x) * noise(4.5)); }
 double simulated_sqrt_f64(double x) { return sqrt(x) * noise(4.5); }
+
+/* Either is allowed, so the two drivers take one each. */
+float simulated_multiply_add_f32(float a, float b, float c) {
+    return simulated_driver_is_exact ? a * b + c : fmaf(a, b, c);
+}
+double simulated_multiply_add_f64(double a, double b, double c) {
+    return simulated_driver_is_exact ? a * b + c : fma(a, b, c);
+}

@@ -39,7 +39,7 @@ static inline complex_real cacosh_of(complex_real z) {
 static inline complex_real catanh_far(complex_real z) {
     complex_real inverse = complex_divide(complex_of(1, 0), z);
     real re = has_infinity(z) || is_zero(z.re) ? 0 : inverse.re;
-    real im = has_infinity(z) && !is_nan(z.im) ? R(0.5) * PI : R(0.5) * PI - magnitude(inverse.im);
+    real im = is_nan(z.im) ? z.im : R(0.5) * PI - magnitude(inverse.im);
     return complex_of(with_sign(re, z.re), with_sign(im, z.im));
 }
 

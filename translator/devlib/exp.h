@@ -33,13 +33,21 @@ static inline real exp_of_pair(pair x) {
     return exp_value(reduce_exp(pair_select(magnitude(x.hi) > EXP_LIMIT, as_pair(with_sign(EXP_LIMIT, x.hi)), x)));
 }
 
-static inline real exp_of(real x) { return is_nan(x) ? x : exp_value(reduce_exp(as_pair(limited(x, EXP_LIMIT)))); }
+/* e^r 2^exponent for a small r. Quicker than exp_value, and half an ULP less precise. */
+static inline real quick_exp(real r, int exponent) {
+    return scaled(1 + multiply_add(r * r, exp_polynomial(r), r), exponent);
+}
+
+static inline real exp_of(real x) {
+    rounded k = nearest_integer(x * LOG2_E);
+    real value = quick_exp(multiply_add(k.value, -LN2_TAIL, multiply_add(k.value, -LN2_HEAD, x)), k.integer);
+    return x < -EXP_LIMIT ? 0 : x > EXP_LIMIT ? infinity() : value;
+}
 
 static inline real exp2_of(real x) {
     real bounded = limited(x, BIAS + DIGITS + 2);
     rounded k = nearest_integer(bounded);
-    real r = (bounded - k.value) * LN2;
-    return is_nan(x) ? x : exp_value((exponential){r, r * r * exp_polynomial(r), k.integer});
+    return is_nan(x) ? x : quick_exp((bounded - k.value) * LN2, k.integer);
 }
 
 static inline real exp10_of(real x) {

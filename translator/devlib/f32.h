@@ -36,8 +36,4 @@ static inline real from_bits(word u) {
 KILN_GLSL("uint upper, lower; umulExtended(a, b, upper, lower); return upper;")
 static inline word multiply_high(word a, word b) { return (word)((unsigned long long)a * b >> 32); }
 
-typedef struct {
-    word a, b, c, d;
-} four_words;
-
 #include "coefficients_f32.h"

@@ -40,8 +40,4 @@ static inline word multiply_high(word a, word b) {
     return (a >> 32) * (b >> 32) + (first >> 32) + (second >> 32);
 }
 
-typedef struct {
-    word a, b, c, d;
-} four_words;
-
 #include "coefficients_f64.h"

@@ -1,7 +1,6 @@
 /* _Float16, held as its 16 bits. Integer arithmetic, because GLSL's packing need not round to even or keep subnormals.
  */
 #include "f32.h"
-#include "real.h"
 
 KILN_GLSL("return unpackDouble2x32(x).y | uint(unpackDouble2x32(x).x != 0u);")
 static inline unsigned upper_word_with_sticky_bit(double x) {

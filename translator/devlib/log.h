@@ -5,9 +5,9 @@
 
 /* |x| with a mantissa between the roots of 1/2 and of 2, so that its logarithm is small. */
 static inline unpacked unpack_around_one(real x) {
-    unpacked parts = unpack(x);
-    _Bool halve = parts.mantissa > 2 * SQRT_HALF;
-    return (unpacked){halve ? R(0.5) * parts.mantissa : parts.mantissa, parts.exponent + halve};
+    word offset = widened_bits(x) - (bits_of(SQRT_HALF) & FRACTION_MASK);
+    return (unpacked){from_bits((offset & FRACTION_MASK) + bits_of(SQRT_HALF)),
+                      (int)((signed_word)offset >> FRACTION_BITS) - (BIAS - 1)};
 }
 
 static inline real log_or_special(real x, real ordinary) {
@@ -17,8 +17,7 @@ static inline real log_or_special(real x, real ordinary) {
 /* log(2^exponent (1 + f)) + correction */
 static inline real assemble_log(int exponent, real f, real correction) {
     real k = (real)exponent;
-    pair head = ordered_sum(k * LN2_HEAD, f);
-    return head.hi + (f * f * log_polynomial(f) + (head.lo + (k * LN2_TAIL + correction)));
+    return multiply_add(k, LN2_HEAD, f + multiply_add(f * f, log_polynomial(f), multiply_add(k, LN2_TAIL, correction)));
 }
 
 static inline real log_of(real x) {

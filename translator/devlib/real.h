@@ -22,6 +22,10 @@
 KILN_GLSL("return kiln_exact_driver;")
 static inline _Bool driver_is_exact(void) { return 1; }
 
+/* Fused or not, as the driver likes: only for sums that are exact, or whose last bit does not matter. */
+KILN_GLSL("return fma(a, b, c);")
+static inline real multiply_add(real a, real b, real c) { return a * b + c; }
+
 static inline real driver_divide(real a, real b) { return a / b; }
 
 KILN_GLSL("return sqrt(x);")
@@ -33,6 +37,10 @@ static inline real driver_sqrt(real x) {
 #endif
 }
 #endif
+
+typedef struct {
+    word a, b, c, d;
+} four_words;
 
 static inline int min_int(int a, int b) { return a < b ? a : b; }
 static inline int max_int(int a, int b) { return a > b ? a : b; }
@@ -63,8 +71,8 @@ static inline _Bool is_tiny(real x) { return is_below(x, -DIGITS / 2 - 1); }
 
 /* x 2^exponent for x near 1, in two steps so that it reaches infinity and the subnormals. */
 static inline real scaled(real x, int exponent) {
-    int first = exponent >> 1;
-    return x * power_of_two(first) * power_of_two(exponent - first);
+    word biased = (word)exponent + 2 * BIAS, first = biased >> 1;
+    return x * from_bits(first << FRACTION_BITS) * from_bits((biased - first) << FRACTION_BITS);
 }
 
 typedef struct {
@@ -83,13 +91,16 @@ typedef struct {
     int exponent;
 } unpacked;
 
+/* The bits of |x| with a subnormal made normal, in an exponent field that may then be negative. */
+static inline word widened_bits(real x) {
+    word bits = magnitude_bits(x);
+    return bits < HIDDEN_BIT ? bits_of(from_bits(bits | ONE_BITS) - 1) - (ONE_BITS - HIDDEN_BIT) : bits;
+}
+
 /* |x| as a mantissa in [1, 2) and an exponent, for finite x other than zero. */
 static inline unpacked unpack(real x) {
-    word bits = magnitude_bits(x);
-    _Bool subnormal = bits < HIDDEN_BIT;
-    word normal = subnormal ? bits_of(from_bits(bits | ONE_BITS) - 1) : bits;
-    int exponent = (int)(normal >> FRACTION_BITS) - (subnormal ? 2 * BIAS - 1 : BIAS);
-    return (unpacked){from_bits((normal & FRACTION_MASK) | ONE_BITS), exponent};
+    word bits = widened_bits(x);
+    return (unpacked){from_bits((bits & FRACTION_MASK) | ONE_BITS), (int)((signed_word)bits >> FRACTION_BITS) - BIAS};
 }
 
 /* The digits of a normal number, as an integer. */

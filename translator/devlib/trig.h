@@ -7,15 +7,16 @@ real MATH(sin)(real x);
 real MATH(cos)(real x);
 
 typedef struct {
-    pair angle;
+    real angle;
     int quadrant;
 } reduced_angle;
 
 /* Cody and Waite's reduction: the products with the first three parts of pi/2 are exact. */
 static inline reduced_angle reduce_moderate(real x) {
     rounded k = nearest_integer(x * TWO_OVER_PI);
-    pair r = ordered_sum((x - k.value * HALF_PI_PART1) - k.value * HALF_PI_PART2, k.value * -HALF_PI_PART3);
-    return (reduced_angle){ordered_sum(r.hi, r.lo - k.value * HALF_PI_PART4), k.integer};
+    real exact = multiply_add(k.value, -HALF_PI_PART2, multiply_add(k.value, -HALF_PI_PART1, x));
+    real close = multiply_add(k.value, -HALF_PI_PART3, exact);
+    return (reduced_angle){multiply_add(k.value, -HALF_PI_PART4, close), k.integer};
 }
 
 static inline word shift_across(word upper, word lower, int count) {
@@ -23,7 +24,7 @@ static inline word shift_across(word upper, word lower, int count) {
 }
 
 /* A signed fraction of two words, times pi/2. Three pieces of it each fit a real. */
-static inline pair quarter_turns_to_angle(word upper, word lower) {
+static inline real quarter_turns_to_angle(word upper, word lower) {
     int piece = (2 * WORD_BITS + 2) / 3;
     real first = (real)((signed_word)upper >> (WORD_BITS - piece)) * power_of_two(-piece);
     real second = (real)(signed_word)(shift_across(upper, lower, piece) >> (WORD_BITS - piece));
@@ -31,7 +32,7 @@ static inline pair quarter_turns_to_angle(word upper, word lower) {
     pair turns = ordered_sum(first, second * power_of_two(-2 * piece));
     turns = ordered_sum(turns.hi, turns.lo + third * power_of_two(-2 * WORD_BITS));
     real head = upper_half(turns.hi);
-    return ordered_sum(head * HALF_PI_HEAD, ((turns.hi - head) + turns.lo) * HALF_PI_HEAD + turns.hi * HALF_PI_TAIL);
+    return head * HALF_PI_HEAD + (((turns.hi - head) + turns.lo) * HALF_PI_HEAD + turns.hi * HALF_PI_TAIL);
 }
 
 /* Payne and Hanek's reduction: x's digits times the three words of 2/pi that decide the product modulo 4. */
@@ -52,7 +53,7 @@ static inline reduced_angle reduce_angle(real x) {
     reduced_angle reduced = reduce_moderate(magnitude(x));
     if (magnitude_bits(x) > bits_of(HALF_PI_PARTS_LIMIT)) {
         reduced = reduce_huge(magnitude(x));
-        reduced.angle.hi = is_finite(x) ? reduced.angle.hi : not_a_number();
+        reduced.angle = is_finite(x) ? reduced.angle : not_a_number();
     }
     return reduced;
 }
@@ -68,8 +69,9 @@ static inline pair cos_near_zero(pair r) {
     return ordered_sum(head.hi, head.lo + (z * z * cos_polynomial(z) - r.hi * r.lo));
 }
 
-static inline real sin_in_quadrant(pair angle, int quadrant) {
-    real sine = sin_near_zero(angle).hi, cosine = cos_near_zero(angle).hi;
+static inline real sin_in_quadrant(real r, int quadrant) {
+    real z = r * r, sine = multiply_add(z * r, sin_polynomial(z), r);
+    real cosine = multiply_add(z, multiply_add(z, cos_polynomial(z), R(-0.5)), 1);
     return from_bits(bits_of(quadrant & 1 ? cosine : sine) ^ (word)(quadrant & 2) << (WORD_BITS - 2));
 }
 
@@ -96,7 +98,7 @@ static inline void sincos_of(real x, real *sine, real *cosine) {
 
 static inline real tan_of(real x) {
     reduced_angle r = reduce_angle(x);
-    pair sine = sin_near_zero(r.angle), cosine = cos_near_zero(r.angle);
+    pair sine = sin_near_zero(as_pair(r.angle)), cosine = cos_near_zero(as_pair(r.angle));
     _Bool odd = r.quadrant & 1;
     real ratio = pair_divide(pair_select(odd, pair_negate(cosine), sine), pair_select(odd, sine, cosine)).hi;
     return is_tiny(x) ? x : times_sign(ratio, x);

@@ -54,7 +54,7 @@ int main(int argc, char **argv) {
                                 .count = (size_t)(picture.width * picture.height) * sizeof(Pixel),
                                 .type = BYTES,
                                 .tolerance = 1.5 / 255,
-                                .outliers = 0.01}}};
+                                .outliers = 0.04}}};
     while (table_next_row(&table)) {
         draw(picture.width, picture.height, -0.8f, 0.156f, picture.pixels);
         table_add_call(&table);

@@ -39,14 +39,22 @@ foreach(compiler GCC CLANG)
   endforeach()
 endforeach()
 
+# The untranslated build checks the warnings, and tells clang-tidy these files' flags.
+add_library(numerics_device_plain OBJECT device_test.c device_rest_test.c)
+kiln_strict_warnings(numerics_device_plain)
+
 if(TARGET kilnc)
   add_executable(numerics_device device_test.c)
   kiln_add_sources(numerics_device "${generated}/kiln_kernels.c")
-  target_link_libraries(numerics_device PRIVATE numerics_harness)
-  foreach(device cpu vulkan)
-    add_test(NAME numerics/device/${device} COMMAND numerics_device 3000)
-    set_tests_properties(numerics/device/${device} PROPERTIES
-      ENVIRONMENT "KILN_DEVICE=${device};KILN_TRACE=1"
-      FAIL_REGULAR_EXPRESSION "device=serial")
+  add_executable(numerics_device_rest)
+  kiln_add_sources(numerics_device_rest device_rest_test.c)
+  foreach(name device device_rest)
+    target_link_libraries(numerics_${name} PRIVATE numerics_harness "${CMOCKA_LIBRARY}")
+    foreach(device cpu vulkan)
+      add_test(NAME numerics/${name}/${device} COMMAND numerics_${name})
+      set_tests_properties(numerics/${name}/${device} PROPERTIES
+        ENVIRONMENT "KILN_DEVICE=${device};KILN_TRACE=1;XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}"
+        FAIL_REGULAR_EXPRESSION "device=serial")
+    endforeach()
   endforeach()
 endif()

@@ -7,6 +7,7 @@
 float_map map_divide_float;
 double_map map_divide_double;
 
+/* Halving the smallest normal number shows whether the device keeps subnormals. */
 int main(int argc, char **argv) {
     float small_float = FLT_MIN, float_two = 2, half_float = 0;
     double small_double = DBL_MIN, double_two = 2, half_double = 0;

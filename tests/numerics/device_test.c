@@ -3,6 +3,7 @@
 
 #include <float.h>
 #include <stdlib.h>
+#include <string.h>
 
 float_map map_divide_float;
 double_map map_divide_double;
@@ -14,7 +15,9 @@ int main(int argc, char **argv) {
     map_divide_float(1, &small_float, &float_two, &float_two, &half_float);
     map_divide_double(1, &small_double, &double_two, &double_two, &half_double);
     const char *name = getenv("KILN_DEVICE");
-    setting device = {
-        .name = name ? name : "auto", .flushes_floats = half_float == 0, .flushes_doubles = half_double == 0};
+    setting device = {.name = name ? name : "auto",
+                      .flushes_floats = half_float == 0,
+                      .flushes_doubles = half_double == 0,
+                      .calls_host_library = !name || !strstr(name, "vulkan")};
     return measure_functions(argc, argv, &device, 1);
 }

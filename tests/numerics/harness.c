@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BATCH = 1 << 16, MAX_SETTINGS = 4, QUICK_COUNT = 10000, ORACLE_BITS = 80 };
+enum { BATCH = 1 << 16, MAX_SETTINGS = 4, QUICK_COUNT = 10000, ORACLE_BITS = 80, VIOLATIONS_SHOWN = 3 };
 
 typedef struct {
     int count;
@@ -15,13 +15,15 @@ typedef struct {
 } batch;
 
 typedef struct {
-    double error, arguments[3], result;
-} worst_case;
+    double error;
+    long violations;
+} tally;
 
 /* What one result should be. */
 typedef struct {
     mpfr_t value;
     bool must_be_exact;
+    double from_host;
 } verdict;
 
 static bool is_near_negative_zero(mpfr_srcptr result, mpfr_srcptr x) {
@@ -95,8 +97,8 @@ static double error_in_ulp(const tested_function *function, const format *f, con
         return isnan(nearest) && isnan(result) ? 0 : INFINITY;
     if (!signbit(nearest) != !signbit(result) && !function->in_ulp_of_one)
         return INFINITY;
-    if (wanted->must_be_exact)
-        return nearest == result ? 0 : INFINITY;
+    if (nearest == result && wanted->must_be_exact)
+        return 0;
     MPFR_DECL_INIT(exact, ORACLE_BITS);
     MPFR_DECL_INIT(difference, ORACLE_BITS);
     mpfr_set(exact, wanted->value, MPFR_RNDN);
@@ -118,27 +120,40 @@ static bool is_excused_by_flushing(const format *f, const double *arguments, con
            fabs(mpfr_get_d(wanted->value, MPFR_RNDN)) <= smallest_normal(f);
 }
 
+static void judge(const tested_function *function, const format *f, const setting *where, const double *arguments,
+                  const verdict *wanted, double result, tally *worst) {
+    bool flushes = f == &float_format ? where->flushes_floats : where->flushes_doubles;
+    if (flushes && is_excused_by_flushing(f, arguments, wanted, result))
+        return;
+    double error = error_in_ulp(function, f, wanted, result);
+    worst->error = fmax(worst->error, error);
+    if (error <= (wanted->must_be_exact ? 0 : function->bound))
+        return;
+    if (where->calls_host_library && result == wanted->from_host)
+        return;
+    if (worst->violations++ < VIOLATIONS_SHOWN)
+        fprintf(stderr, "FAILED: %s in %s, %s: (%a, %a, %a) gave %a for %a, off by %g ULP\n", function->name, f->name,
+                where->name, arguments[0], arguments[1], arguments[2], result, mpfr_get_d(wanted->value, MPFR_RNDN),
+                error);
+}
+
 static void measure_batch(const tested_function *function, const format *f, const setting *settings, int setting_count,
-                          const batch *inputs, worst_case *worst) {
+                          const batch *inputs, tally *worst) {
     static double results[MAX_SETTINGS][BATCH], from_host[BATCH];
     for (int s = 0; s < setting_count; s++)
         run_maps(function->tested, f, &settings[s], inputs, results[s]);
-    if (!function->oracle)
-        run_maps(function->host, f, NULL, inputs, from_host);
+    run_maps(function->host, f, NULL, inputs, from_host);
     verdict wanted = {.must_be_exact = true};
     mpfr_init2(wanted.value, ORACLE_BITS);
     for (int i = 0; i < inputs->count; i++) {
         double arguments[3] = {inputs->arguments[0][i], inputs->arguments[1][i], inputs->arguments[2][i]};
+        wanted.from_host = from_host[i];
         if (!function->oracle)
             mpfr_set_d(wanted.value, from_host[i], MPFR_RNDN);
         else if (!consult_oracle(function, f, arguments, &wanted))
             continue;
-        for (int s = 0; s < setting_count; s++) {
-            bool flushes = f == &float_format ? settings[s].flushes_floats : settings[s].flushes_doubles;
-            double error = error_in_ulp(function, f, &wanted, results[s][i]);
-            if (error > worst[s].error && !(flushes && is_excused_by_flushing(f, arguments, &wanted, results[s][i])))
-                worst[s] = (worst_case){error, {arguments[0], arguments[1], arguments[2]}, results[s][i]};
-        }
+        for (int s = 0; s < setting_count; s++)
+            judge(function, f, &settings[s], arguments, &wanted, results[s][i], &worst[s]);
     }
     mpfr_clear(wanted.value);
 }
@@ -147,7 +162,7 @@ static void measure_batch(const tested_function *function, const format *f, cons
 static int measure_function(const tested_function *function, const format *f, const setting *settings,
                             int setting_count, long random_count) {
     static batch inputs;
-    worst_case worst[MAX_SETTINGS] = {0};
+    tally worst[MAX_SETTINGS] = {0};
     long total = special_combinations(function->arity) + random_count;
     seed_inputs(1);
     for (long first = 0; first < total; first += BATCH) {
@@ -157,13 +172,8 @@ static int measure_function(const tested_function *function, const format *f, co
     }
     int failures = 0;
     for (int s = 0; s < setting_count; s++) {
-        const worst_case *w = &worst[s];
-        printf(" %.*f |", function->oracle ? 2 : 0, w->error);
-        if (w->error > function->bound) {
-            fprintf(stderr, "FAILED: %s in %s, %s: (%a, %a, %a) gave %a, off by %g ULP\n", function->name, f->name,
-                    settings[s].name, w->arguments[0], w->arguments[1], w->arguments[2], w->result, w->error);
-            failures++;
-        }
+        printf(" %.*f |", function->oracle || worst[s].error > 0 ? 2 : 0, worst[s].error);
+        failures += worst[s].violations > 0;
     }
     return failures;
 }

@@ -17,7 +17,7 @@ typedef struct {
     const char *name;
     int arity;
     maps tested;
-    maps host; /* for exact functions; the others have an oracle and a bound */
+    maps host; /* the judge of a function without an oracle */
     int (*oracle)(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y);
     double bound;
     bool in_ulp_of_one; /* the bound is absolute */
@@ -37,6 +37,7 @@ typedef struct {
     void (*enter)(void); /* may be null, as may the next */
     void (*leave)(void);
     bool flushes_floats, flushes_doubles;
+    bool calls_host_library; /* its errors are shown, but are not Kiln's to answer for */
 } setting;
 
 /* The program's arguments are [COUNT [FUNCTION]]. Prints a Markdown table, and returns the exit status. */

@@ -17,7 +17,7 @@ list(JOIN volk_names "\n" volk_names)
 file(CONFIGURE OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/generated/volk_names.h" CONTENT "${volk_names}\n")
 
 file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS
-     base/*.c geometry/*.c devices/*.c memory/*.c footprint/*.c calls/*.c)
+     base/*.c geometry/*.c devices/*.c memory/*.c footprint/*.c nests/*.c calls/*.c)
 add_library(kiln STATIC ${runtime_sources})
 set_target_properties(kiln PROPERTIES POSITION_INDEPENDENT_CODE ON C_STANDARD 11 C_EXTENSIONS ON)
 target_compile_definitions(kiln PUBLIC KILN_RUNTIME PRIVATE _GNU_SOURCE)

@@ -1,0 +1,134 @@
+/* Parses device settings and sizes, and reads the environment. */
+#include "base/settings.h"
+
+#include <ctype.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool take(const char **text, const char *word) {
+    size_t length = strlen(word);
+    if (strncmp(*text, word, length) != 0)
+        return false;
+    *text += length;
+    return true;
+}
+
+static bool take_number(const char **text, uint64_t most, uint64_t *number) {
+    const char *first = *text;
+    for (*number = 0; **text >= '0' && **text <= '9'; ++*text) {
+        uint64_t digit = (uint64_t)(**text - '0');
+        if (*number > (most - digit) / 10)
+            return false;
+        *number = *number * 10 + digit;
+    }
+    return *text != first;
+}
+
+static bool take_target(const char **text, Target *target) {
+    static const char *const names[] = {
+        [TARGET_AUTO] = "auto", [TARGET_SERIAL] = "serial", [TARGET_CPU] = "cpu", [TARGET_VULKAN] = "vulkan"};
+    *text += strspn(*text, " ");
+    size_t kind = 0;
+    while (kind < COUNT_OF(names) && !take(text, names[kind]))
+        kind++;
+    if (kind == COUNT_OF(names))
+        return false;
+    *target = (Target){(TargetKind)kind, BEST_DEVICE};
+    if (kind == TARGET_VULKAN && take(text, ":")) {
+        uint64_t index;
+        if (!take_number(text, INT32_MAX, &index))
+            return false;
+        target->index = (int)index;
+    }
+    *text += strspn(*text, " ");
+    return true;
+}
+
+kiln_status kiln_parse_setting(const char *text, const char *source, Setting *setting) {
+    Setting parsed = {0};
+    const char *rest = text;
+    bool understood, splits = false;
+    do {
+        if (parsed.count == MAX_TARGETS)
+            return FAIL(KILN_ERROR_SETTING, "%s is '%.100s', which lists more than %d devices; shorten it", source,
+                        text, MAX_TARGETS);
+        understood = take_target(&rest, &parsed.targets[parsed.count++]);
+        splits |= *rest == '+';
+    } while (understood && (take(&rest, ",") || take(&rest, "+")));
+    if (!understood || *rest)
+        return FAIL(KILN_ERROR_SETTING,
+                    "%s is '%.100s', which is not a device setting; use auto, serial, cpu, vulkan, vulkan:N, or a list "
+                    "such as vulkan,cpu",
+                    source, text);
+    if (splits)
+        return FAIL(
+            KILN_ERROR_SETTING,
+            "%s is '%.100s', but splitting a call among devices with '+' is not supported yet; name one device, "
+            "or a list such as vulkan,cpu",
+            source, text);
+    *setting = parsed;
+    return KILN_OK;
+}
+
+static unsigned take_unit(const char **text) {
+    static const char units[] = "KMGT";
+    const char *unit = **text ? strchr(units, toupper((unsigned char)**text)) : NULL;
+    if (unit) {
+        ++*text;
+        take(text, "i");
+    }
+    take(text, "B");
+    return unit ? 10 * (unsigned)(unit - units + 1) : 0;
+}
+
+kiln_status kiln_parse_bytes(const char *text, const char *source, uint64_t *bytes) {
+    const char *rest = text;
+    uint64_t number;
+    bool understood = take_number(&rest, ADDRESS_END, &number);
+    unsigned shift = take_unit(&rest);
+    if (!understood || *rest || number == 0 || number > ADDRESS_END >> shift)
+        return FAIL(
+            KILN_ERROR_SETTING,
+            "%s is '%.100s', which is not a size; give a positive whole number of bytes, or one such as 512K, 64M "
+            "or 2G",
+            source, text);
+    *bytes = number << shift;
+    return KILN_OK;
+}
+
+static Environment environment;
+static atomic_bool environment_is_read;
+
+static const char *variable(const char *name, const char *otherwise) {
+    const char *value = getenv(name);
+    return value && *value ? value : otherwise;
+}
+
+static kiln_status read_memory_variables(void) {
+    const char *memory = variable("KILN_MEMORY", "auto"), *limit = variable("KILN_MEMORY_LIMIT", NULL);
+    environment.copy_memory = strcmp(memory, "copy") == 0;
+    environment.memory_limit = UINT64_MAX;
+    if (!environment.copy_memory && strcmp(memory, "auto") != 0)
+        return FAIL(KILN_ERROR_SETTING, "KILN_MEMORY is '%.100s', which is not a memory setting; use copy or auto",
+                    memory);
+    return limit ? kiln_parse_bytes(limit, "KILN_MEMORY_LIMIT", &environment.memory_limit) : KILN_OK;
+}
+
+static void read_environment(void) {
+    environment.trace = strcmp(variable("KILN_TRACE", "0"), "0") != 0;
+    environment.setting_status =
+        kiln_parse_setting(variable("KILN_DEVICE", "auto"), "KILN_DEVICE", &environment.setting);
+    environment.setting_failure = *kiln_failure();
+    environment.status = read_memory_variables();
+    environment.failure = *kiln_failure();
+    atomic_store_explicit(&environment_is_read, true, memory_order_release);
+}
+
+const Environment *kiln_environment(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (!atomic_load_explicit(&environment_is_read, memory_order_acquire))
+        pthread_once(&once, read_environment);
+    return &environment;
+}

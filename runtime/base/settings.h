@@ -1,0 +1,38 @@
+/* The grammar of device settings, and the KILN_* environment variables. */
+#ifndef KILN_SETTINGS_H
+#define KILN_SETTINGS_H
+
+#include "base/base.h"
+
+typedef enum { TARGET_AUTO, TARGET_SERIAL, TARGET_CPU, TARGET_VULKAN } TargetKind;
+
+enum { BEST_DEVICE = -1, MAX_TARGETS = 8 };
+
+typedef struct {
+    TargetKind kind;
+    int index; /* of a Vulkan device, or BEST_DEVICE */
+} Target;
+
+/* The devices to try, in order. */
+typedef struct {
+    int count;
+    Target targets[MAX_TARGETS];
+} Setting;
+
+/* `source` tells the user where a bad text came from. */
+kiln_status kiln_parse_setting(const char *text, const char *source, Setting *setting);
+kiln_status kiln_parse_bytes(const char *text, const char *source, uint64_t *bytes);
+
+typedef struct {
+    bool trace, copy_memory;
+    uint64_t memory_limit;
+    Setting setting;
+    /* KILN_DEVICE can be overridden, so a mistake there is kept apart from one in the others. */
+    kiln_status setting_status, status;
+    Failure setting_failure, failure;
+} Environment;
+
+/* Read once, at the first use. */
+const Environment *kiln_environment(void);
+
+#endif

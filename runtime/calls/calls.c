@@ -1,0 +1,123 @@
+/* The beginning and end of compute functions and launches, and the choice of device that they run under. */
+#include "base/stats.h"
+#include "calls/report.h"
+#include "devices/vulkan/vulkan.h"
+#include "memory/residency.h"
+#include "nests/auto.h"
+#include "nests/nest.h"
+
+/* Whether any of the setting's devices exists. Looks no further than the first that does. */
+static kiln_status check_setting(void) {
+    const Environment *environment = kiln_environment();
+    const Setting *setting = kiln_current_setting();
+    if (environment->status != KILN_OK || setting->count == 0) {
+        *kiln_failure() = setting->count ? environment->failure : environment->setting_failure;
+        return KILN_ERROR_SETTING;
+    }
+    kiln_status status = KILN_ERROR_NO_DEVICE;
+    for (int i = 0; i < setting->count && status != KILN_OK; i++) {
+        Device *device;
+        status =
+            setting->targets[i].kind == TARGET_VULKAN ? kiln_vulkan_open(setting->targets[i].index, &device) : KILN_OK;
+    }
+    return status;
+}
+
+static kiln_status check_version(const kiln_rt_function *function) {
+    if (function->version <= KILN_ABI_VERSION)
+        return KILN_OK;
+    return FAIL(
+        KILN_ERROR_UNSUPPORTED,
+        "'%s' was translated for version %u of the runtime's interface, and this runtime has version %d; link the "
+        "runtime that came with that kilnc",
+        function->name, function->version, KILN_ABI_VERSION);
+}
+
+static Frame *push_call(const kiln_rt_call *call, const kiln_rt_function *function) {
+    Announcement announced = {.site = {function->file, function->line}};
+    kiln_take_announcement(function->name, &announced);
+    const Frame *caller = top_frame();
+    Frame *frame =
+        kiln_push_frame(FRAME_CALL, call, caller && caller->kind == FRAME_LAUNCH ? caller->site : announced.site);
+    frame->name = function->name;
+    frame->shares = announced.shares && frame->calls > 1;
+    frame->kept_cached = frame->calls > 1 ? kiln_kept_cached_here() : 0;
+    return frame;
+}
+
+void kiln_rt_begin(kiln_rt_call *call, const kiln_rt_function *function) {
+    if (kiln_thread.frames.count)
+        kiln_prune_frames(call);
+    *call = (kiln_rt_call){.depth = (int)kiln_thread.frames.count};
+    const Frame *frame = push_call(call, function);
+    if (frame->calls == 1)
+        kiln_begin_stats();
+    /* Whoever calls without sharing may have changed any array unseen. */
+    kiln_status status = frame->shares ? KILN_OK : kiln_end_residency();
+    if (status == KILN_OK)
+        status = check_version(function);
+    if (status == KILN_OK && !launch_has_failed())
+        status = check_setting();
+    if (status != KILN_OK)
+        kiln_fail_call(status);
+    call->refused = launch_has_failed();
+}
+
+static kiln_status return_data(const Frame *frame) {
+    kiln_status status = kiln_end_residency();
+    /* The caller is in the middle of host code, which takes it that the host has all that it touches, kept or not. */
+    if (!frame || (frame->calls > 1 && frame->kept_cached != kiln_kept_cached_here()))
+        status = first_failure(status, kiln_host_touches(ONLY(EVERYWHERE), HOST_WRITES));
+    if (!kiln_anything_is_kept())
+        kiln_forget_forgone_time();
+    return first_failure(status, kiln_finish_queued());
+}
+
+void kiln_rt_end(kiln_rt_call *call) {
+    size_t depth = (size_t)call->depth;
+    if (depth >= kiln_thread.frames.count || kiln_thread.frames.at[depth].anchor != address_of(call)) {
+        kiln_fail_call(return_data(NULL)); /* its frame was given up after a jump */
+        return;
+    }
+    if (kiln_thread.frames.count > depth + 1)
+        kiln_pop_frames(depth + 1);
+    kiln_status status = top_frame()->shares ? KILN_OK : return_data(top_frame());
+    if (status != KILN_OK)
+        kiln_fail_call(status);
+    const Frame *frame = &kiln_thread.frames.at[depth];
+    if (kiln_stats.timed && frame->calls == 1)
+        kiln_end_call_stats(frame->name, frame->site);
+    kiln_pop_frames(depth);
+}
+
+void kiln_launch_begin(const kiln_launch_options *options, const char *file, int line) {
+    kiln_prune_frames(options);
+    const Frame *outer = current_launch();
+    Setting setting = outer ? outer->setting : (Setting){0};
+    kiln_status status = outer ? outer->status : KILN_OK;
+    Frame *frame = kiln_push_frame(FRAME_LAUNCH, options, (Site){file, line});
+    frame->setting = setting;
+    frame->status = status;
+    if (options->device && *options->device)
+        kiln_fail_call(kiln_parse_setting(options->device, "the launch's .device", &frame->setting));
+}
+
+kiln_status kiln_launch_end(void) {
+    for (size_t depth = kiln_thread.frames.count; depth-- > 0;)
+        if (kiln_thread.frames.at[depth].kind == FRAME_LAUNCH) {
+            kiln_status status = kiln_thread.frames.at[depth].status;
+            kiln_pop_frames(depth);
+            return status;
+        }
+    return KILN_OK;
+}
+
+kiln_status kiln_use_device_at(const char *setting, const char *file, int line) {
+    if (setting && *setting)
+        return kiln_report(kiln_parse_setting(setting, "kiln_use_device's argument", &kiln_thread.setting),
+                           (Site){file, line});
+    kiln_thread.setting.count = 0;
+    return KILN_OK;
+}
+
+kiln_status(kiln_use_device)(const char *setting) { return kiln_use_device_at(setting, NULL, 0); }

@@ -1,0 +1,115 @@
+/* The thread's stack of frames, and the call sites announced to it. */
+#include "calls/frames.h"
+
+#include "base/host_memory.h"
+#include "footprint/extents.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+_Thread_local Thread kiln_thread;
+
+static pthread_key_t exit_key;
+
+static void free_thread(void *unused) {
+    (void)unused;
+    free(kiln_thread.frames.at);
+    memset(&kiln_thread.frames, 0, sizeof kiln_thread.frames);
+    kiln_free_extents();
+}
+
+static void make_exit_key(void) { pthread_key_create(&exit_key, free_thread); }
+
+static void grow_frames(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, make_exit_key);
+    pthread_setspecific(exit_key, &kiln_thread);
+    RESERVE(kiln_thread.frames, kiln_thread.frames.count + 1);
+}
+
+Frame *kiln_push_frame(FrameKind kind, const void *anchor, Site site) {
+    Thread *thread = &kiln_thread;
+    if (thread->frames.count == thread->frames.room)
+        grow_frames();
+    size_t depth = thread->frames.count++;
+    Frame *frame = &thread->frames.at[depth];
+    bool inherits = depth > 0 && kind != FRAME_HANDLER;
+    frame->kind = kind;
+    frame->anchor = address_of(anchor);
+    frame->site = site;
+    frame->launch = kind == FRAME_LAUNCH ? (int)depth : inherits ? frame[-1].launch : NO_LAUNCH;
+    frame->calls = (inherits ? frame[-1].calls : 0) + (kind == FRAME_CALL);
+    return frame;
+}
+
+void kiln_pop_frames(size_t depth) {
+    Thread *thread = &kiln_thread;
+    thread->frames.count = min_u64(thread->frames.count, depth);
+    while (thread->announced_count && thread->announced[thread->announced_count - 1].depth > depth)
+        thread->announced_count--;
+    kiln_end_extents(depth);
+}
+
+/* Never true of a live frame. On a stack of the user's own, or a sanitizer's, addresses say nothing. */
+static bool is_dead(const Frame *frame, Address new_anchor) {
+    Address here = address_of(__builtin_frame_address(0));
+    return frame->anchor == new_anchor ||
+           (frame->anchor < here && span_holds(kiln_stack(), (Span){frame->anchor, here}));
+}
+
+void kiln_prune_frames(const void *anchor) {
+    for (const Frame *top; (top = top_frame()) && is_dead(top, address_of(anchor));) {
+        size_t depth = kiln_thread.frames.count - 1;
+        /* A launch's anchor is in its caller, and outlives a jump back to there. How far a handler jumped is unknown.
+         */
+        if (top->kind == FRAME_HANDLER)
+            depth = 0;
+        else if (top->kind == FRAME_CALL && depth > 0 && top[-1].kind == FRAME_LAUNCH)
+            depth--;
+        kiln_pop_frames(depth);
+    }
+}
+
+static void remove_announcement(Thread *thread, size_t index) {
+    for (thread->announced_count--; index < thread->announced_count; index++)
+        thread->announced[index] = thread->announced[index + 1];
+}
+
+void kiln_rt_site(const char *function, const char *file, int line, int shares) {
+    Thread *thread = &kiln_thread;
+    if (thread->frames.count)
+        kiln_prune_frames(NULL);
+    if (thread->announced_count == MOST_ANNOUNCEMENTS)
+        remove_announcement(thread, 0);
+    thread->announced[thread->announced_count++] = (Announcement){function, {file, line}, shares, thread->frames.count};
+}
+
+bool kiln_take_announcement(const char *function, Announcement *taken) {
+    Thread *thread = &kiln_thread;
+    for (size_t i = thread->announced_count; i-- > 0 && thread->announced[i].depth == thread->frames.count;)
+        if (thread->announced[i].function == function || strcmp(thread->announced[i].function, function) == 0) {
+            *taken = thread->announced[i];
+            remove_announcement(thread, i);
+            return true;
+        }
+    return false;
+}
+
+void kiln_stop_sharing(void) {
+    for (size_t i = 0; i < kiln_thread.announced_count; i++)
+        kiln_thread.announced[i].shares = false;
+}
+
+const Setting *kiln_current_setting(void) {
+    const Frame *launch = current_launch();
+    if (launch && launch->setting.count)
+        return &launch->setting;
+    return kiln_thread.setting.count ? &kiln_thread.setting : &kiln_environment()->setting;
+}
+
+void kiln_rt_declare_extent(const volatile void *pointer, kiln_i64 bytes) {
+    const Frame *top = top_frame();
+    if (top && top->calls)
+        kiln_declare_extent(span_at(pointer, bytes > 0 ? (uint64_t)bytes : 0), kiln_thread.frames.count - 1);
+}

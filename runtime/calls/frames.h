@@ -1,0 +1,87 @@
+/* What a thread is in the middle of: launches, compute functions and error handlers, innermost last.
+ *
+ * Frames live in thread-local storage and point to nothing on the stack, so a longjmp leaves nothing dangling. */
+#ifndef KILN_FRAMES_H
+#define KILN_FRAMES_H
+
+#include "base/settings.h"
+
+typedef struct {
+    const char *file; /* null if unknown */
+    int line;
+} Site;
+
+typedef enum {
+    FRAME_CALL,
+    FRAME_LAUNCH,
+    FRAME_HANDLER /* hides the frames below it, so that a handler may make calls, or jump away */
+} FrameKind;
+
+enum { NO_LAUNCH = -1 };
+
+typedef struct {
+    FrameKind kind;
+    Address anchor; /* an object in the owner's stack frame, which shows whether that is still there */
+    Site site;
+    int launch;     /* the innermost launch's place among the frames, or NO_LAUNCH */
+    unsigned calls; /* compute functions running, this one included */
+    union {
+        struct { /* of a call */
+            const char *name;
+            bool shares;
+            uint64_t kept_cached;
+        };
+        struct { /* of a launch */
+            kiln_status status;
+            Setting setting; /* its count is 0 if there is none */
+        };
+    };
+} Frame;
+
+typedef struct {
+    const char *function;
+    Site site;
+    bool shares;
+    size_t depth;
+} Announcement;
+
+enum { MOST_ANNOUNCEMENTS = 16 };
+
+typedef struct {
+    VECTOR(Frame) frames;
+    Announcement announced[MOST_ANNOUNCEMENTS]; /* oldest first */
+    size_t announced_count;
+    Setting setting; /* from kiln_use_device; its count is 0 if there is none */
+    bool collects_stats;
+    kiln_call_stats last_call;
+} Thread;
+
+extern _Thread_local Thread kiln_thread;
+
+/* Null outside any. A pointer to a frame is good until the next push. */
+static inline Frame *top_frame(void) {
+    return kiln_thread.frames.count ? &kiln_thread.frames.at[kiln_thread.frames.count - 1] : NULL;
+}
+
+static inline Frame *current_launch(void) {
+    const Frame *top = top_frame();
+    return top && top->launch != NO_LAUNCH ? &kiln_thread.frames.at[top->launch] : NULL;
+}
+
+static inline bool launch_has_failed(void) { return current_launch() && current_launch()->status != KILN_OK; }
+
+/* The caller fills the fields of its kind. */
+Frame *kiln_push_frame(FrameKind kind, const void *anchor, Site site);
+void kiln_pop_frames(size_t depth);
+/* Pops those that a longjmp has left behind. `anchor` is that of the frame about to be pushed, or null. */
+void kiln_prune_frames(const void *anchor);
+
+/* Takes the latest announcement of this function at this depth. */
+bool kiln_take_announcement(const char *function, Announcement *taken);
+/* Code that Kiln cannot see is about to run, and may call an announced function by another way. */
+void kiln_stop_sharing(void);
+
+/* The setting in force. Its count is 0 if that is KILN_DEVICE's, and bad. */
+const Setting *kiln_current_setting(void);
+
+#endif

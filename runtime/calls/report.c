@@ -1,0 +1,127 @@
+/* The error handler, and the lines of the trace. */
+#include "calls/report.h"
+
+#include "base/stats.h"
+#include "memory/residency.h"
+#include "nests/nest.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MESSAGE_BYTES = 4096 + sizeof(Failure) };
+
+typedef struct {
+    kiln_error_handler function;
+    void *user;
+} Handler;
+
+static pthread_mutex_t handler_lock = PTHREAD_MUTEX_INITIALIZER;
+static Handler current_handler;
+
+void kiln_on_error(kiln_error_handler handler, void *user) {
+    pthread_mutex_lock(&handler_lock);
+    current_handler = (Handler){handler, user};
+    pthread_mutex_unlock(&handler_lock);
+}
+
+static void write_message(char message[MESSAGE_BYTES], Site site) {
+    const Failure *failure = kiln_failure();
+    if (failure->file)
+        site = (Site){failure->file, failure->line};
+    if (site.file)
+        snprintf(message, MESSAGE_BYTES, "%.4000s:%d: %s", site.file, site.line, failure->text);
+    else
+        snprintf(message, MESSAGE_BYTES, "%s", failure->text);
+}
+
+static void call_handler(Handler handler, kiln_status status, const char *message) {
+    size_t depth = kiln_thread.frames.count;
+    Stats stats = kiln_stats;
+    kiln_push_frame(FRAME_HANDLER, &stats, (Site){0});
+    handler.function(status, message, handler.user);
+    kiln_pop_frames(depth);
+    kiln_stats = stats;
+}
+
+static void report(kiln_status status, Site site, bool may_return) {
+    char message[MESSAGE_BYTES];
+    write_message(message, site);
+    /* A handler, like exit, runs code that may read any array and may never come back. */
+    kiln_end_residency();
+    kiln_finish_queued();
+
+    pthread_mutex_lock(&handler_lock);
+    Handler handler = current_handler;
+    pthread_mutex_unlock(&handler_lock);
+    if (handler.function)
+        call_handler(handler, status, message);
+    if (handler.function && may_return)
+        return;
+    fprintf(stderr, "kiln: error: %s\n", message);
+    exit(1);
+}
+
+kiln_status kiln_report(kiln_status status, Site site) {
+    if (status != KILN_OK)
+        report(status, site, true);
+    return status;
+}
+
+void kiln_fail_call(kiln_status status) {
+    if (status == KILN_OK || launch_has_failed())
+        return;
+    report(status, top_frame() ? top_frame()->site : (Site){0}, current_launch() != NULL);
+    if (current_launch())
+        current_launch()->status = status;
+}
+
+/* ---- Stats ---- */
+
+void kiln_collect_stats(int on) { kiln_thread.collects_stats = on; }
+
+kiln_call_stats kiln_last_call(void) { return kiln_thread.last_call; }
+
+void kiln_begin_stats(void) {
+    kiln_stats.timed = kiln_thread.collects_stats || kiln_environment()->trace;
+    if (!kiln_stats.timed)
+        return;
+    kiln_stats = (Stats){.timed = true};
+    kiln_stats.started = kiln_clock();
+}
+
+/* Whether there is a line to write. */
+static bool end_stats(void) {
+    if (!kiln_stats.timed)
+        return false;
+    kiln_call_stats *totals = &kiln_stats.totals;
+    totals->total_ms = kiln_clock() - kiln_stats.started;
+    if (totals->kernels == 0)
+        strcpy(totals->device, "serial");
+    kiln_thread.last_call = *totals;
+    kiln_stats.timed = false;
+    return kiln_environment()->trace;
+}
+
+/* As two integers, since "%f" would follow the program's locale. */
+#define MS "%lld.%03lld"
+#define MS_PARTS(ms) (long long)(ms), (long long)((ms) * 1000) % 1000
+
+void kiln_end_call_stats(const char *function, Site site) {
+    const kiln_call_stats *call = &kiln_thread.last_call;
+    if (end_stats())
+        fprintf(stderr,
+                "kiln: call=%s site=%s:%d device=%s kernels=%lld threads=%lld up=%lld down=%lld peak=%lld ms=" MS
+                " setup=" MS " upload=" MS " compute=" MS " download=" MS " pipelines=%lld allocations=%lld%s%s\n",
+                function, site.file ? site.file : "?", site.line, call->device, call->kernels, call->threads,
+                call->up_bytes, call->down_bytes, call->peak_bytes, MS_PARTS(call->total_ms), MS_PARTS(call->setup_ms),
+                MS_PARTS(call->upload_ms), MS_PARTS(call->compute_ms), MS_PARTS(call->download_ms), call->pipelines,
+                call->allocations, kiln_stats.why ? " why=" : "", kiln_stats.why ? kiln_stats.why : "");
+}
+
+void kiln_end_data_stats(const char *function) {
+    const kiln_call_stats *call = &kiln_thread.last_call;
+    if (end_stats())
+        fprintf(stderr, "kiln: data=%s up=%lld down=%lld\n", function, call->up_bytes, call->down_bytes);
+}

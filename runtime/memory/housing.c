@@ -1,0 +1,245 @@
+/* A cluster goes to the kept range that holds it, or else to one of the thread's own mirrors, which grow and merge on
+ * the device as later kernels reach further. */
+#include "memory/housing.h"
+
+#include "base/host_memory.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#define ROW_GAP (4 * KIB) /* rows this close share a buffer */
+#define LARGEST_ROW_CLUSTER (64 * MIB)
+#define WORTH_IMPORTING (256 * KIB)
+
+/* ---- Clusters ---- */
+
+static int by_begin(const void *a, const void *b) {
+    Address x = ((const Cluster *)a)->span.begin, y = ((const Cluster *)b)->span.begin;
+    return (x > y) - (x < y);
+}
+
+static bool belong_together(const Cluster *a, const Cluster *b) {
+    Span hull = span_hull(a->span, b->span);
+    return span_overlaps(a->span, b->span) ||
+           (a->is_scattered && b->is_scattered && b->span.begin - a->span.end <= ROW_GAP &&
+            span_size(hull) <= LARGEST_ROW_CLUSTER && (kiln_kept_mirrors(hull).count == 0 || kiln_kept_holder(hull)));
+}
+
+static void merge_clusters(Housing *housing) {
+    Cluster *clusters = housing->clusters.at;
+    size_t count = housing->clusters.count, last = 0;
+    if (count < 2)
+        return;
+    qsort(clusters, count, sizeof *clusters, by_begin);
+    for (size_t i = 1; i < count; i++) {
+        if (belong_together(&clusters[last], &clusters[i])) {
+            clusters[last].span = span_hull(clusters[last].span, clusters[i].span);
+            clusters[last].is_scattered &= clusters[i].is_scattered;
+        } else {
+            clusters[++last] = clusters[i];
+        }
+    }
+    housing->clusters.count = last + 1;
+}
+
+Cluster *kiln_cluster_at(const Housing *housing, Address address) {
+    size_t low = 0, high = housing->clusters.count - 1;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (housing->clusters.at[middle].span.end > address)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return &housing->clusters.at[low];
+}
+
+static void form_clusters(Housing *housing, const Pieces *pieces, const Span *base_hulls, int base_count) {
+    for (int base = 0; base < base_count; base++)
+        if (!span_is_empty(base_hulls[base]))
+            PUSH(housing->clusters, (Cluster){.span = base_hulls[base]});
+    for (size_t i = 0; i < pieces->count; i++)
+        if (pieces->at[i].base < 0)
+            PUSH(housing->clusters, (Cluster){.span = pieces->at[i].hull, .is_scattered = true});
+    merge_clusters(housing);
+    for (size_t i = 0; i < pieces->count; i++) {
+        const Piece *piece = &pieces->at[i];
+        Cluster *cluster = kiln_cluster_at(housing, piece->hull.begin);
+        cluster->is_written |= piece_is_written(piece);
+        cluster->is_readable |= piece->exact && piece_is_dense(piece) && span_holds(piece->hull, cluster->span);
+    }
+}
+
+/* ---- Eviction ---- */
+
+static kiln_status evict(Mirror *mirror) {
+    TRY(kiln_mirrors_save(&mirror, 1, ONLY(EVERYWHERE)));
+    if (mirror->kept)
+        kiln_mirror_vacate(mirror);
+    else
+        kiln_remove_own_mirrors(mirror->span);
+    return KILN_OK;
+}
+
+static Mirror *least_recently_used(const Housing *housing, bool even_if_pinned) {
+    MirrorRun runs[] = {kiln_own_mirrors(EVERYWHERE), kiln_kept_mirrors(EVERYWHERE)};
+    Mirror *oldest = NULL;
+    for (const MirrorRun *run = runs; run < runs + COUNT_OF(runs); run++)
+        for (size_t i = 0; i < run->count; i++) {
+            Mirror *mirror = run->at[i];
+            if (mirror->device == housing->device && !mirror->imported &&
+                (even_if_pinned || mirror->last_placement != housing->id) &&
+                (!oldest || mirror->last_placement < oldest->last_placement))
+                oldest = mirror;
+        }
+    return oldest;
+}
+
+/* After a failure to allocate: whether room has been made to try again. */
+static bool made_room(const Housing *housing, kiln_status *status) {
+    Mirror *victim = *status == KILN_ERROR_OUT_OF_MEMORY ? least_recently_used(housing, false) : NULL;
+    return victim && (*status = evict(victim)) == KILN_OK;
+}
+
+static kiln_status allocate(const Housing *housing, Mirror *mirror, Span room) {
+    kiln_status status;
+    do
+        status = kiln_mirror_allocate(mirror, housing->device, room);
+    while (made_room(housing, &status));
+    return status;
+}
+
+kiln_status kiln_house_scratch(const Housing *housing, uint64_t size, Buffer *buffer) {
+    kiln_status status;
+    do
+        status = kiln_allocate(housing->device, size, buffer);
+    while (made_room(housing, &status));
+    return status;
+}
+
+/* ---- The thread's own mirrors ---- */
+
+static bool may_work_in_place(const Housing *housing, const Cluster *cluster) {
+    return !(housing->guarded && cluster->is_written);
+}
+
+static bool suits(const Housing *housing, const Cluster *cluster, const Mirror *mirror) {
+    return mirror->device == housing->device && span_holds(mirror->room, cluster->span) &&
+           (!mirror->imported || may_work_in_place(housing, cluster));
+}
+
+/* Clears away the mirrors within the span that cannot be merged on the device. */
+static kiln_status evict_foreigners(const Housing *housing, Span span) {
+    for (MirrorRun run; (run = kiln_own_mirrors(span)).count;) {
+        span.begin = run.at[0]->span.end;
+        if (run.at[0]->imported || run.at[0]->device != housing->device)
+            TRY(evict(run.at[0]));
+    }
+    return KILN_OK;
+}
+
+static bool try_import(const Housing *housing, const Cluster *cluster, Mirror *mirror) {
+    return housing->device->imports && span_size(mirror->span) >= WORTH_IMPORTING &&
+           may_work_in_place(housing, cluster) && kiln_kept_mirrors(mirror->span).count == 0 &&
+           (cluster->is_readable || kiln_pages_are_readable(cluster->span)) &&
+           kiln_mirror_import(mirror, housing->device);
+}
+
+/* A range that keeps growing, as row after row of a table does, doubles its room so that it is copied only a few times.
+ */
+static Span room_to_grow(const Mirror *mirror, Span before) {
+    uint64_t size = mirror->growths > 1 ? span_size(mirror->span) : 0;
+    return (Span){mirror->span.begin - (mirror->span.begin < before.begin ? min_u64(size, mirror->span.begin) : 0),
+                  mirror->span.end + (mirror->span.end > before.end ? size : 0)};
+}
+
+static kiln_status merge_into(const Housing *housing, Mirror *mirror) {
+    MirrorRun parts = kiln_own_mirrors(mirror->span);
+    Span before = {0};
+    for (size_t i = 0; i < parts.count; i++) {
+        parts.at[i]->last_placement = housing->id;
+        before = span_hull(before, parts.at[i]->span);
+        mirror->growths = (unsigned)max_u64(mirror->growths, parts.at[i]->growths + 1);
+    }
+    if (mirror->growths <= 1 || kiln_mirror_allocate(mirror, housing->device, room_to_grow(mirror, before)) != KILN_OK)
+        TRY(allocate(housing, mirror, mirror->span));
+    parts = kiln_own_mirrors(mirror->span);
+    for (size_t i = 0; i < parts.count; i++)
+        TRY(kiln_mirror_absorb(mirror, parts.at[i]));
+    kiln_remove_own_mirrors(mirror->span);
+    return KILN_OK;
+}
+
+static kiln_status house_in_new_mirror(const Housing *housing, const Cluster *cluster) {
+    /* The new mirror covers all that it replaces, since earlier clusters of this kernel may live there. */
+    Mirror mirror = {.span = cluster->span, .last_placement = housing->id};
+    MirrorRun run = kiln_own_mirrors(cluster->span);
+    bool was_in_place = true;
+    for (size_t i = 0; i < run.count; i++) {
+        mirror.span = span_hull(mirror.span, run.at[i]->span);
+        was_in_place &= run.at[i]->imported;
+    }
+    TRY(evict_foreigners(housing, mirror.span));
+    kiln_status status = was_in_place && try_import(housing, cluster, &mirror) ? KILN_OK : merge_into(housing, &mirror);
+    if (status != KILN_OK) {
+        kiln_mirror_vacate(&mirror);
+        return status;
+    }
+    Mirror *lasting = kiln_zeroed(1, sizeof *lasting);
+    *lasting = mirror;
+    kiln_add_own_mirror(lasting);
+    return KILN_OK;
+}
+
+static kiln_status house_in_kept(const Housing *housing, Mirror *kept) {
+    if (kept->device && kept->device != housing->device)
+        TRY(evict(kept));
+    kept->last_placement = housing->id;
+    return kept->device ? KILN_OK : allocate(housing, kept, kept->span);
+}
+
+/* Sets `mirror` only for a kept range: the thread's own mirrors may yet merge. */
+static kiln_status house_cluster(const Housing *housing, Cluster *cluster, bool may_use_kept) {
+    MirrorRun run = kiln_own_mirrors(cluster->span);
+    if (run.count == 1 && suits(housing, cluster, run.at[0])) {
+        run.at[0]->span = span_hull(run.at[0]->span, cluster->span);
+        run.at[0]->last_placement = housing->id;
+        cluster->mirror = NULL;
+        return KILN_OK;
+    }
+    cluster->mirror = may_use_kept ? kiln_kept_holder(cluster->span) : NULL;
+    return cluster->mirror ? house_in_kept(housing, cluster->mirror) : house_in_new_mirror(housing, cluster);
+}
+
+static void pin(const Housing *housing, MirrorRun run) {
+    for (size_t i = 0; i < run.count; i++)
+        run.at[i]->last_placement = housing->id;
+}
+
+static kiln_status house_clusters(const Housing *housing, bool may_use_kept) {
+    for (size_t i = 0; i < housing->clusters.count; i++) {
+        pin(housing, kiln_own_mirrors(housing->clusters.at[i].span));
+        pin(housing, kiln_kept_mirrors(housing->clusters.at[i].span));
+    }
+    for (size_t i = 0; i < housing->clusters.count; i++)
+        TRY(house_cluster(housing, &housing->clusters.at[i], may_use_kept));
+    for (size_t i = 0; i < housing->clusters.count; i++) {
+        Cluster *cluster = &housing->clusters.at[i];
+        if (!cluster->mirror)
+            cluster->mirror = kiln_own_mirrors(cluster->span).at[0];
+    }
+    return KILN_OK;
+}
+
+kiln_status kiln_house(Housing *housing, const Pieces *pieces, const Span *base_hulls, int base_count) {
+    static _Atomic uint64_t placements;
+    housing->id = atomic_fetch_add(&placements, 1) + 1;
+    form_clusters(housing, pieces, base_hulls, base_count);
+    kiln_status status = house_clusters(housing, true);
+    if (status != KILN_ERROR_OUT_OF_MEMORY)
+        return status;
+    /* The mirrors may be larger than this kernel needs. Start again with nothing else, and no byte to spare. */
+    for (Mirror *victim; (victim = least_recently_used(housing, true));)
+        TRY(evict(victim));
+    return house_clusters(housing, false);
+}

@@ -1,0 +1,38 @@
+/* One kernel's data on a device: made current before the kernel runs, and accounted for after it.
+ * A placement lives between kiln_enter_kept and kiln_leave_kept. */
+#ifndef KILN_PLACEMENT_H
+#define KILN_PLACEMENT_H
+
+#include "memory/housing.h"
+
+/* What the kernel does to one mirror. */
+typedef struct {
+    Mirror *mirror;
+    Spans needed;  /* must be current before it runs */
+    Spans certain; /* read for certain, and so readable */
+    Spans all_written, some_written;
+    VECTOR(const Piece *) strided;
+    Spans written; /* all three of these */
+    Buffer backup;
+} Use;
+
+typedef struct {
+    Housing housing;
+    Pieces pieces;
+    Span *base_hulls;
+    VECTOR(Use) uses;
+    VECTOR(kiln_rt_range) ranges; /* for looked-up accesses */
+} Placement;
+
+/* Finds room for the pieces and uploads what the device lacks. If `guarded`, the kernel's writes can be undone. */
+kiln_status kiln_place(Placement *placement, Device *device, const Pieces *pieces, int base_count, bool guarded);
+Address kiln_base_shift(const Placement *placement, int base);
+
+/* Once the kernel is queued, one of these. */
+void kiln_commit_placement(Placement *placement);
+kiln_status kiln_undo_placement(Placement *placement);
+
+/* After any of the above, even a failure. */
+void kiln_free_placement(Placement *placement);
+
+#endif

@@ -1,0 +1,110 @@
+/* The two lists of mirrors, and the lock on the shared one. */
+#include "memory/registry.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+static _Thread_local struct {
+    Mirrors mirrors;
+    unsigned entries;
+    bool has_lock;
+    uint64_t cached;
+} own;
+
+static struct {
+    pthread_mutex_t lock;
+    Mirrors mirrors;
+    atomic_bool any;
+    _Atomic uint64_t cached;
+} kept = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+static size_t first_ending_after(const Mirrors *list, Address address) {
+    size_t low = 0, high = list->count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (list->at[middle]->span.end > address)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
+
+static MirrorRun find(const Mirrors *list, Span span) {
+    size_t first = first_ending_after(list, span.begin), end = first;
+    while (end < list->count && span_overlaps(list->at[end]->span, span))
+        end++;
+    return end > first ? (MirrorRun){list->at + first, end - first} : (MirrorRun){0};
+}
+
+static void add(Mirrors *list, Mirror *mirror) {
+    size_t index = first_ending_after(list, mirror->span.begin);
+    SPLICE(*list, index, 0, 1);
+    list->at[index] = mirror;
+}
+
+static void remove_from(Mirrors *list, Span span) {
+    MirrorRun run = find(list, span);
+    if (run.count == 0)
+        return;
+    for (size_t i = 0; i < run.count; i++) {
+        kiln_mirror_vacate(run.at[i]);
+        free(run.at[i]);
+    }
+    size_t index = (size_t)(run.at - list->at);
+    SPLICE(*list, index, run.count, 0);
+    if (list->count == 0) { /* so that a thread can end without a word */
+        free(list->at);
+        *list = (Mirrors){0};
+    }
+}
+
+bool kiln_has_own_mirrors(void) { return own.mirrors.count != 0; }
+MirrorRun kiln_own_mirrors(Span overlapping) { return find(&own.mirrors, overlapping); }
+void kiln_add_own_mirror(Mirror *mirror) { add(&own.mirrors, mirror); }
+void kiln_remove_own_mirrors(Span overlapping) { remove_from(&own.mirrors, overlapping); }
+
+bool kiln_anything_is_kept(void) { return atomic_load_explicit(&kept.any, memory_order_relaxed); }
+
+void kiln_enter_kept(bool always) {
+    if (own.entries++ == 0 && (always || kiln_anything_is_kept())) {
+        pthread_mutex_lock(&kept.lock);
+        own.has_lock = true;
+    }
+}
+
+void kiln_leave_kept(void) {
+    if (--own.entries == 0 && own.has_lock) {
+        own.has_lock = false;
+        pthread_mutex_unlock(&kept.lock);
+    }
+}
+
+MirrorRun kiln_kept_mirrors(Span overlapping) {
+    return own.has_lock ? find(&kept.mirrors, overlapping) : (MirrorRun){0};
+}
+
+Mirror *kiln_kept_holder(Span span) {
+    MirrorRun run = kiln_kept_mirrors(span);
+    return run.count == 1 && span_holds(run.at[0]->span, span) ? run.at[0] : NULL;
+}
+
+void kiln_add_kept_mirror(Mirror *mirror) {
+    add(&kept.mirrors, mirror);
+    atomic_store(&kept.any, true);
+}
+
+void kiln_remove_kept_mirrors(Span overlapping) {
+    remove_from(&kept.mirrors, overlapping);
+    atomic_store(&kept.any, kept.mirrors.count != 0);
+}
+
+void kiln_note_kept_cached(void) {
+    own.cached++;
+    atomic_fetch_add(&kept.cached, 1);
+}
+
+bool kiln_kept_was_ever_cached(void) { return atomic_load_explicit(&kept.cached, memory_order_relaxed) != 0; }
+uint64_t kiln_kept_cached_here(void) { return own.cached; }
+uint64_t kiln_kept_cached_by_others(void) { return atomic_load(&kept.cached) - own.cached; }

@@ -1,0 +1,39 @@
+/* The mirrors that a thread can see: its own, which end with its call, and the kept ranges, which all threads share.
+ *
+ * Each list is sorted, and its spans are apart. A thread's own mirror may overlap a kept range. */
+#ifndef KILN_REGISTRY_H
+#define KILN_REGISTRY_H
+
+#include "memory/mirror.h"
+
+/* A run of neighbours in one list, good until that list changes. */
+typedef struct {
+    Mirror **at;
+    size_t count;
+} MirrorRun;
+
+bool kiln_has_own_mirrors(void);
+MirrorRun kiln_own_mirrors(Span overlapping);
+void kiln_add_own_mirror(Mirror *mirror);
+/* Without saving them. */
+void kiln_remove_own_mirrors(Span overlapping);
+
+/* Bracket all use of kept ranges, and may nest. While nothing is kept they take no lock, unless `always`, and the
+ * thread then sees no kept range until it has left. */
+void kiln_enter_kept(bool always);
+void kiln_leave_kept(void);
+bool kiln_anything_is_kept(void);
+
+MirrorRun kiln_kept_mirrors(Span overlapping);
+/* The kept range that holds all of a span, or null. */
+Mirror *kiln_kept_holder(Span span);
+void kiln_add_kept_mirror(Mirror *mirror);
+void kiln_remove_kept_mirrors(Span overlapping);
+
+/* Counts each time that a thread caches something about kept bytes: a copy or a scan. */
+void kiln_note_kept_cached(void);
+bool kiln_kept_was_ever_cached(void);
+uint64_t kiln_kept_cached_here(void);
+uint64_t kiln_kept_cached_by_others(void);
+
+#endif

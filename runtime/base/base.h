@@ -37,7 +37,7 @@ void *kiln_grown(void *items, size_t *room, size_t wanted, size_t size) __attrib
     }
 /* NOLINTBEGIN(bugprone-sizeof-expression): the items may be pointers */
 #define RESERVE(vector, wanted)                                                                                        \
-    ((wanted) > (vector).room                                                                                          \
+    (!(vector).at || (wanted) > (vector).room                                                                          \
          ? (void)((vector).at = kiln_grown((vector).at, &(vector).room, wanted, sizeof *(vector).at))                  \
          : (void)0)
 #define PUSH(vector, ...) (RESERVE(vector, (vector).count + 1), (void)((vector).at[(vector).count++] = (__VA_ARGS__)))

@@ -92,17 +92,35 @@ static bool is_on_live_stack(Span span) {
     return span_holds(stack, (Span){here, here}) && span_holds((Span){here, stack.end}, span);
 }
 
+/* The cheapest call that reads memory: the kernel fetches the signal set before it rejects the request. */
+static bool kernel_can_read(Address page) {
+    int users_errno = errno;
+    bool can = syscall(SYS_rt_sigprocmask, -1L, page, 0L, 8L) != 0 && errno == EINVAL;
+    errno = users_errno;
+    return can;
+}
+
+static bool probe_finds_readable(Address page) {
+    static atomic_int probe_works; /* 0 until it has been tried where it must fail */
+    if (atomic_load_explicit(&probe_works, memory_order_relaxed) == 0)
+        atomic_store_explicit(&probe_works, kernel_can_read(sizeof(long)) ? -1 : 1, memory_order_relaxed);
+    return atomic_load_explicit(&probe_works, memory_order_relaxed) > 0 && kernel_can_read(page);
+}
+
 void kiln_read_small(void *to, Span from, Address *known_page) {
     Address page = from.begin & ~(kiln_page_size() - 1);
     bool in_one_page = from.end <= page + kiln_page_size();
-    if (page == 0 && in_one_page)
+    if (page == 0 && in_one_page) {
         memset(to, 0, span_size(from));
-    else if ((known_page && *known_page == page && in_one_page) || is_on_live_stack(from))
+    } else if (is_on_live_stack(from)) {
         read_unchecked(to, from);
-    else if (kiln_read_readable(to, from) < span_size(from))
+    } else if (in_one_page && ((known_page && *known_page == page) || probe_finds_readable(page))) {
+        read_unchecked(to, from);
+        if (known_page)
+            *known_page = page;
+    } else {
         kiln_read_carefully(to, from);
-    else if (known_page)
-        *known_page = page;
+    }
 }
 
 bool kiln_pages_are_readable(Span span) {

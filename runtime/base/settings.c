@@ -3,7 +3,7 @@
 
 #include <ctype.h>
 #include <pthread.h>
-#include <stdatomic.h>
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -99,7 +99,7 @@ kiln_status kiln_parse_bytes(const char *text, const char *source, uint64_t *byt
 }
 
 static Environment environment;
-static atomic_bool environment_is_read;
+_Atomic(const Environment *) kiln_known_environment;
 
 static const char *variable(const char *name, const char *otherwise) {
     const char *value = getenv(name);
@@ -123,12 +123,12 @@ static void read_environment(void) {
     environment.setting_failure = *kiln_failure();
     environment.status = read_memory_variables();
     environment.failure = *kiln_failure();
-    atomic_store_explicit(&environment_is_read, true, memory_order_release);
+    atomic_store_explicit(&kiln_known_environment, &environment, memory_order_release);
 }
 
-const Environment *kiln_environment(void) {
+const Environment *kiln_read_environment(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    if (!atomic_load_explicit(&environment_is_read, memory_order_acquire))
-        pthread_once(&once, read_environment);
+
+    pthread_once(&once, read_environment);
     return &environment;
 }

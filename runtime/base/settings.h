@@ -4,6 +4,8 @@
 
 #include "base/base.h"
 
+#include <stdatomic.h>
+
 typedef enum { TARGET_AUTO, TARGET_SERIAL, TARGET_CPU, TARGET_VULKAN } TargetKind;
 
 enum { BEST_DEVICE = -1, MAX_TARGETS = 8 };
@@ -32,7 +34,13 @@ typedef struct {
     Failure setting_failure, failure;
 } Environment;
 
+extern _Atomic(const Environment *) kiln_known_environment;
+const Environment *kiln_read_environment(void);
+
 /* Read once, at the first use. */
-const Environment *kiln_environment(void);
+static inline const Environment *kiln_environment(void) {
+    const Environment *known = atomic_load_explicit(&kiln_known_environment, memory_order_acquire);
+    return known ? known : kiln_read_environment();
+}
 
 #endif

@@ -53,6 +53,7 @@ static void note_why(const char *why) {
 __attribute__((noinline)) static kiln_status run_nest(const kiln_rt_nest *nest, void *args, const kiln_rt_shape *shape,
                                                       const char **why) {
     int users_errno = errno;
+    kiln_needs_clearing_up = true;
     NestRun run = {.nest = nest, .args = args, .shape = *shape, .why = *why};
     kiln_status status = kiln_settle_kept();
     if (status == KILN_OK)
@@ -121,8 +122,10 @@ void kiln_rt_host(const kiln_rt_footprint *footprint, void *args) {
 }
 
 void kiln_rt_host_anywhere(void) {
-    int users_errno = errno;
     kiln_stop_sharing();
+    if (!kiln_needs_clearing_up && !kiln_anything_is_kept())
+        return;
+    int users_errno = errno;
     kiln_status status = kiln_host_touches(ONLY(EVERYWHERE), HOST_WRITES);
     if (status == KILN_OK) { /* it may unmap what a device has imported, or exit */
         kiln_remove_own_mirrors(EVERYWHERE);

@@ -6,6 +6,8 @@
 #include "nests/auto.h"
 #include "nests/nest.h"
 
+#include <errno.h>
+
 /* Whether any of the setting's devices exists. Looks no further than the first that does. */
 static kiln_status check_setting(void) {
     const Environment *environment = kiln_environment();
@@ -34,13 +36,12 @@ static kiln_status check_version(const kiln_rt_function *function) {
 }
 
 static Frame *push_call(const kiln_rt_call *call, const kiln_rt_function *function) {
-    Announcement announced = {.site = {function->file, function->line}};
-    kiln_take_announcement(function->name, &announced);
+    Site site = {function->file, function->line};
+    bool shares = kiln_take_announcement(function->name, &site);
     const Frame *caller = top_frame();
-    Frame *frame =
-        kiln_push_frame(FRAME_CALL, call, caller && caller->kind == FRAME_LAUNCH ? caller->site : announced.site);
+    Frame *frame = kiln_push_frame(FRAME_CALL, call, caller && caller->kind == FRAME_LAUNCH ? caller->site : site);
     frame->name = function->name;
-    frame->shares = announced.shares && frame->calls > 1;
+    frame->shares = shares && frame->calls > 1;
     frame->kept_cached = frame->calls > 1 ? kiln_kept_cached_here() : 0;
     return frame;
 }
@@ -50,10 +51,10 @@ void kiln_rt_begin(kiln_rt_call *call, const kiln_rt_function *function) {
         kiln_prune_frames(call);
     *call = (kiln_rt_call){.depth = (int)kiln_thread.frames.count};
     const Frame *frame = push_call(call, function);
-    if (frame->calls == 1)
+    if (frame->calls == 1 && (kiln_stats.timed = wants_stats()))
         kiln_begin_stats();
     /* Whoever calls without sharing may have changed any array unseen. */
-    kiln_status status = frame->shares ? KILN_OK : kiln_end_residency();
+    kiln_status status = frame->shares || !kiln_needs_clearing_up ? KILN_OK : kiln_end_residency();
     if (status == KILN_OK)
         status = check_version(function);
     if (status == KILN_OK && !launch_has_failed())
@@ -64,13 +65,18 @@ void kiln_rt_begin(kiln_rt_call *call, const kiln_rt_function *function) {
 }
 
 static kiln_status return_data(const Frame *frame) {
+    int users_errno = errno;
     kiln_status status = kiln_end_residency();
     /* The caller is in the middle of host code, which takes it that the host has all that it touches, kept or not. */
     if (!frame || (frame->calls > 1 && frame->kept_cached != kiln_kept_cached_here()))
         status = first_failure(status, kiln_host_touches(ONLY(EVERYWHERE), HOST_WRITES));
     if (!kiln_anything_is_kept())
         kiln_forget_forgone_time();
-    return first_failure(status, kiln_finish_queued());
+    status = first_failure(status, kiln_finish_queued());
+    /* What was noted of kept bytes just now is for the caller's end to settle. */
+    kiln_needs_clearing_up = !frame || frame->calls > 1;
+    errno = users_errno;
+    return status;
 }
 
 void kiln_rt_end(kiln_rt_call *call) {
@@ -81,7 +87,7 @@ void kiln_rt_end(kiln_rt_call *call) {
     }
     if (kiln_thread.frames.count > depth + 1)
         kiln_pop_frames(depth + 1);
-    kiln_status status = top_frame()->shares ? KILN_OK : return_data(top_frame());
+    kiln_status status = top_frame()->shares || !kiln_needs_clearing_up ? KILN_OK : return_data(top_frame());
     if (status != KILN_OK)
         kiln_fail_call(status);
     const Frame *frame = &kiln_thread.frames.at[depth];

@@ -21,26 +21,11 @@ static void free_thread(void *unused) {
 
 static void make_exit_key(void) { pthread_key_create(&exit_key, free_thread); }
 
-static void grow_frames(void) {
+void kiln_grow_frames(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, make_exit_key);
     pthread_setspecific(exit_key, &kiln_thread);
     RESERVE(kiln_thread.frames, kiln_thread.frames.count + 1);
-}
-
-Frame *kiln_push_frame(FrameKind kind, const void *anchor, Site site) {
-    Thread *thread = &kiln_thread;
-    if (thread->frames.count == thread->frames.room)
-        grow_frames();
-    size_t depth = thread->frames.count++;
-    Frame *frame = &thread->frames.at[depth];
-    bool inherits = depth > 0 && kind != FRAME_HANDLER;
-    frame->kind = kind;
-    frame->anchor = address_of(anchor);
-    frame->site = site;
-    frame->launch = kind == FRAME_LAUNCH ? (int)depth : inherits ? frame[-1].launch : NO_LAUNCH;
-    frame->calls = (inherits ? frame[-1].calls : 0) + (kind == FRAME_CALL);
-    return frame;
 }
 
 void kiln_pop_frames(size_t depth) {
@@ -85,27 +70,23 @@ void kiln_rt_site(const char *function, const char *file, int line, int shares) 
     thread->announced[thread->announced_count++] = (Announcement){function, {file, line}, shares, thread->frames.count};
 }
 
-bool kiln_take_announcement(const char *function, Announcement *taken) {
+bool kiln_take_announcement(const char *function, Site *site) {
     Thread *thread = &kiln_thread;
-    for (size_t i = thread->announced_count; i-- > 0 && thread->announced[i].depth == thread->frames.count;)
-        if (thread->announced[i].function == function || strcmp(thread->announced[i].function, function) == 0) {
-            *taken = thread->announced[i];
-            remove_announcement(thread, i);
-            return true;
+    for (size_t i = thread->announced_count; i > 0 && thread->announced[i - 1].depth == thread->frames.count; i--) {
+        const Announcement *announced = &thread->announced[i - 1];
+        if (announced->function == function || strcmp(announced->function, function) == 0) {
+            *site = announced->site;
+            bool shares = announced->shares;
+            remove_announcement(thread, i - 1);
+            return shares;
         }
+    }
     return false;
 }
 
 void kiln_stop_sharing(void) {
     for (size_t i = 0; i < kiln_thread.announced_count; i++)
         kiln_thread.announced[i].shares = false;
-}
-
-const Setting *kiln_current_setting(void) {
-    const Frame *launch = current_launch();
-    if (launch && launch->setting.count)
-        return &launch->setting;
-    return kiln_thread.setting.count ? &kiln_thread.setting : &kiln_environment()->setting;
 }
 
 void kiln_rt_declare_extent(const volatile void *pointer, kiln_i64 bytes) {

@@ -70,18 +70,39 @@ static inline Frame *current_launch(void) {
 
 static inline bool launch_has_failed(void) { return current_launch() && current_launch()->status != KILN_OK; }
 
+void kiln_grow_frames(void);
+
 /* The caller fills the fields of its kind. */
-Frame *kiln_push_frame(FrameKind kind, const void *anchor, Site site);
+static inline Frame *kiln_push_frame(FrameKind kind, const void *anchor, Site site) {
+    Thread *thread = &kiln_thread;
+    if (!thread->frames.at || thread->frames.count == thread->frames.room)
+        kiln_grow_frames();
+    size_t depth = thread->frames.count++;
+    Frame *frame = &thread->frames.at[depth];
+    bool inherits = depth > 0 && kind != FRAME_HANDLER;
+    frame->kind = kind;
+    frame->anchor = address_of(anchor);
+    frame->site = site;
+    frame->launch = kind == FRAME_LAUNCH ? (int)depth : inherits ? frame[-1].launch : NO_LAUNCH;
+    frame->calls = (inherits ? frame[-1].calls : 0) + (kind == FRAME_CALL);
+    return frame;
+}
+
 void kiln_pop_frames(size_t depth);
 /* Pops those that a longjmp has left behind. `anchor` is that of the frame about to be pushed, or null. */
 void kiln_prune_frames(const void *anchor);
 
-/* Takes the latest announcement of this function at this depth. */
-bool kiln_take_announcement(const char *function, Announcement *taken);
+/* Takes the latest announcement of this function at this depth, if there is one. Says whether it shares. */
+bool kiln_take_announcement(const char *function, Site *site);
 /* Code that Kiln cannot see is about to run, and may call an announced function by another way. */
 void kiln_stop_sharing(void);
 
 /* The setting in force. Its count is 0 if that is KILN_DEVICE's, and bad. */
-const Setting *kiln_current_setting(void);
+static inline const Setting *kiln_current_setting(void) {
+    const Frame *launch = current_launch();
+    if (launch && launch->setting.count)
+        return &launch->setting;
+    return kiln_thread.setting.count ? &kiln_thread.setting : &kiln_environment()->setting;
+}
 
 #endif

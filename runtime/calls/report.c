@@ -84,10 +84,7 @@ void kiln_collect_stats(int on) { kiln_thread.collects_stats = on; }
 kiln_call_stats kiln_last_call(void) { return kiln_thread.last_call; }
 
 void kiln_begin_stats(void) {
-    kiln_stats.timed = kiln_thread.collects_stats || kiln_environment()->trace;
-    if (!kiln_stats.timed)
-        return;
-    kiln_stats = (Stats){.timed = true};
+    kiln_stats = (Stats){.timed = wants_stats()};
     kiln_stats.started = kiln_clock();
 }
 

@@ -11,9 +11,9 @@ typedef struct {
 static _Thread_local VECTOR(Extent) extents;
 
 void kiln_declare_extent(Span extent, size_t depth) {
-    for (size_t i = extents.count; i-- > 0 && extents.at[i].depth == depth;)
-        if (extents.at[i].span.begin == extent.begin) {
-            extents.at[i].span = extent;
+    for (size_t i = extents.count; i > 0 && extents.at[i - 1].depth == depth; i--)
+        if (extents.at[i - 1].span.begin == extent.begin) {
+            extents.at[i - 1].span = extent;
             return;
         }
     PUSH(extents, (Extent){extent, depth});

@@ -10,6 +10,8 @@
 #define ROW_GAP (4 * KIB) /* rows this close share a buffer */
 #define LARGEST_ROW_CLUSTER (64 * MIB)
 #define WORTH_IMPORTING (256 * KIB)
+#define SMALLEST_FRINGE (1 * KIB)
+#define LARGEST_FRINGE (1 * MIB)
 
 /* ---- Clusters ---- */
 
@@ -191,11 +193,27 @@ static kiln_status house_in_new_mirror(const Housing *housing, const Cluster *cl
     return KILN_OK;
 }
 
+/* A bound such as that of a guarded x[i - 1] may overshoot the array, which should stay on the device all the same. */
+static Span with_fringe(const Mirror *kept) {
+    uint64_t fringe = min_u64(max_u64(span_size(kept->span) / 64, SMALLEST_FRINGE), LARGEST_FRINGE);
+    return (Span){kept->span.begin - min_u64(fringe, kept->span.begin), kept->span.end + fringe};
+}
+
+static Mirror *kept_range_for(Span span) {
+    MirrorRun run = kiln_kept_mirrors(span);
+    Mirror *best = NULL;
+    for (size_t i = 0; i < run.count; i++)
+        if (span_holds(with_fringe(run.at[i]), span) &&
+            (!best || span_size(span_common(run.at[i]->span, span)) > span_size(span_common(best->span, span))))
+            best = run.at[i];
+    return best;
+}
+
 static kiln_status house_in_kept(const Housing *housing, Mirror *kept) {
     if (kept->device && kept->device != housing->device)
         TRY(evict(kept));
     kept->last_placement = housing->id;
-    return kept->device ? KILN_OK : allocate(housing, kept, kept->span);
+    return kept->device ? KILN_OK : allocate(housing, kept, with_fringe(kept));
 }
 
 /* Sets `mirror` only for a kept range: the thread's own mirrors may yet merge. */
@@ -207,7 +225,7 @@ static kiln_status house_cluster(const Housing *housing, Cluster *cluster, bool 
         cluster->mirror = NULL;
         return KILN_OK;
     }
-    cluster->mirror = may_use_kept ? kiln_kept_holder(cluster->span) : NULL;
+    cluster->mirror = may_use_kept ? kept_range_for(cluster->span) : NULL;
     return cluster->mirror ? house_in_kept(housing, cluster->mirror) : house_in_new_mirror(housing, cluster);
 }
 

@@ -137,7 +137,7 @@ static void store_results(void *context, Span on_host, const char *bytes) {
 
 static void list_downloads(Mirror *mirror, const Spans *where, Transfers *transfers) {
     Spans unsaved = {0};
-    for (SpanWalk walk = walk_spans(where, mirror->span); next_span(&walk);) {
+    for (SpanWalk walk = walk_spans(where, mirror->room); next_span(&walk);) {
         kiln_spans_add_all(&unsaved, &mirror->dirty, walk.span);
         kiln_spans_add_all(&unsaved, &mirror->maybe, walk.span);
         for (size_t i = 0; i < mirror->strided.count; i++)
@@ -152,7 +152,7 @@ static void list_downloads(Mirror *mirror, const Spans *where, Transfers *transf
 }
 
 static bool is_dirty_within(const Mirror *mirror, const Spans *where) {
-    for (SpanWalk walk = walk_spans(where, mirror->span); next_span(&walk);)
+    for (SpanWalk walk = walk_spans(where, mirror->room); next_span(&walk);)
         if (kiln_spans_overlap(&mirror->dirty, walk.span))
             return true;
     return false;

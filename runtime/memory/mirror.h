@@ -17,7 +17,9 @@ typedef struct {
 
 typedef struct {
     Span span; /* what it stands for */
-    Span room; /* what its buffer covers, so that the span can grow */
+    /* What its buffer covers, so that the span can grow. A kept range's does not: its fringe serves kernels that reach
+     * a little beyond it, and holds nothing between kernels. */
+    Span room;
     bool kept;
     bool imported;  /* the buffer is the host's own memory: of the sets below, only `dirty` is used */
     Device *device; /* null while it has no buffer */

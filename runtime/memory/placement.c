@@ -256,9 +256,20 @@ void kiln_commit_placement(Placement *placement) {
         commit(&placement->uses.at[i]);
 }
 
-void kiln_free_placement(Placement *placement) {
+static kiln_status empty_fringe(Mirror *kept) {
+    Span sides[] = {{0, kept->span.begin}, {kept->span.end, ADDRESS_END}};
+    Spans fringe = {sides, COUNT_OF(sides), COUNT_OF(sides)};
+    kiln_status status = kiln_mirrors_save(&kept, 1, &fringe);
+    kiln_mirror_forget(kept, &fringe);
+    return status;
+}
+
+kiln_status kiln_end_placement(Placement *placement) {
+    kiln_status status = KILN_OK;
     for (size_t i = 0; i < placement->uses.count; i++) {
         Use *use = &placement->uses.at[i];
+        if (use->mirror->kept)
+            status = first_failure(status, empty_fringe(use->mirror));
         placement->housing.device->ops->release(placement->housing.device, &use->backup);
         free(use->needed.at);
         free(use->certain.at);
@@ -272,4 +283,5 @@ void kiln_free_placement(Placement *placement) {
     free(placement->base_hulls);
     free(placement->pieces.at);
     free(placement->housing.clusters.at);
+    return status;
 }

@@ -33,6 +33,6 @@ void kiln_commit_placement(Placement *placement);
 kiln_status kiln_undo_placement(Placement *placement);
 
 /* After any of the above, even a failure. */
-void kiln_free_placement(Placement *placement);
+kiln_status kiln_end_placement(Placement *placement);
 
 #endif

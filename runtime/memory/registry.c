@@ -2,8 +2,10 @@
 #include "memory/registry.h"
 
 #include <pthread.h>
-#include <stdatomic.h>
 #include <stdlib.h>
+
+_Thread_local bool kiln_needs_clearing_up;
+atomic_bool kiln_keeps_ranges;
 
 static _Thread_local struct {
     Mirrors mirrors;
@@ -15,7 +17,6 @@ static _Thread_local struct {
 static struct {
     pthread_mutex_t lock;
     Mirrors mirrors;
-    atomic_bool any;
     _Atomic uint64_t cached;
 } kept = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
@@ -65,8 +66,6 @@ MirrorRun kiln_own_mirrors(Span overlapping) { return find(&own.mirrors, overlap
 void kiln_add_own_mirror(Mirror *mirror) { add(&own.mirrors, mirror); }
 void kiln_remove_own_mirrors(Span overlapping) { remove_from(&own.mirrors, overlapping); }
 
-bool kiln_anything_is_kept(void) { return atomic_load_explicit(&kept.any, memory_order_relaxed); }
-
 void kiln_enter_kept(bool always) {
     if (own.entries++ == 0 && (always || kiln_anything_is_kept())) {
         pthread_mutex_lock(&kept.lock);
@@ -92,12 +91,12 @@ Mirror *kiln_kept_holder(Span span) {
 
 void kiln_add_kept_mirror(Mirror *mirror) {
     add(&kept.mirrors, mirror);
-    atomic_store(&kept.any, true);
+    atomic_store(&kiln_keeps_ranges, true);
 }
 
 void kiln_remove_kept_mirrors(Span overlapping) {
     remove_from(&kept.mirrors, overlapping);
-    atomic_store(&kept.any, kept.mirrors.count != 0);
+    atomic_store(&kiln_keeps_ranges, kept.mirrors.count != 0);
 }
 
 void kiln_note_kept_cached(void) {

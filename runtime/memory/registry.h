@@ -6,6 +6,17 @@
 
 #include "memory/mirror.h"
 
+#include <stdatomic.h>
+
+/* These two spare a small call every other function of this folder. The first is set by whatever leaves something for
+ * the end of the thread's call to clear up, and that end resets it. */
+extern _Thread_local bool kiln_needs_clearing_up;
+extern atomic_bool kiln_keeps_ranges;
+
+static inline bool kiln_anything_is_kept(void) {
+    return atomic_load_explicit(&kiln_keeps_ranges, memory_order_relaxed);
+}
+
 /* A run of neighbours in one list, good until that list changes. */
 typedef struct {
     Mirror **at;
@@ -22,7 +33,6 @@ void kiln_remove_own_mirrors(Span overlapping);
  * thread then sees no kept range until it has left. */
 void kiln_enter_kept(bool always);
 void kiln_leave_kept(void);
-bool kiln_anything_is_kept(void);
 
 MirrorRun kiln_kept_mirrors(Span overlapping);
 /* The kept range that holds all of a span, or null. */

@@ -16,8 +16,15 @@ static _Thread_local struct {
     uint64_t cached_by_others;
 } bypassed;
 
-bool kiln_is_resident(void) {
-    return kiln_has_own_mirrors() || kiln_has_own_scans() || (kiln_anything_is_kept() && kiln_kept_was_ever_cached());
+/* Ranges were kept but nothing of them was cached, so this call's writes to them went unnoted. */
+static _Thread_local bool wrote_unwatched;
+
+bool kiln_holds_copies(void) {
+    if (kiln_anything_is_kept() && kiln_kept_was_ever_cached())
+        return true;
+    if (kiln_anything_is_kept())
+        wrote_unwatched = kiln_needs_clearing_up = true;
+    return kiln_has_own_mirrors() || kiln_has_own_scans();
 }
 
 static Span hull_of(const Spans *where) {
@@ -71,8 +78,10 @@ static kiln_status remove_useless_mirrors(Span span, HostAccess access) {
 
 static void note_bypass(const Spans *written) {
     MirrorRun run = kiln_kept_mirrors(hull_of(written));
-    if (run.count && bypassed.where.count == 0)
+    if (run.count && bypassed.where.count == 0) {
         bypassed.cached_by_others = kiln_kept_cached_by_others();
+        kiln_needs_clearing_up = true;
+    }
     for (size_t i = 0; i < run.count; i++)
         if (kiln_spans_overlap(written, run.at[i]->span))
             kiln_spans_add(&bypassed.where, span_common(hull_of(written), run.at[i]->span));
@@ -116,17 +125,40 @@ kiln_status kiln_host_touches_pieces(const Pieces *pieces) {
     return status;
 }
 
+static kiln_status give_way(MirrorRun run, const Mirror *mirror, const Spans *touched, const Spans *written) {
+    for (size_t i = 0; i < run.count; i++) {
+        if (run.at[i] == mirror)
+            continue;
+        TRY(kiln_mirrors_save(&run.at[i], 1, touched));
+        TRY(make_stale(run.at[i], written));
+    }
+    return KILN_OK;
+}
+
 kiln_status kiln_give_way_to(const Mirror *mirror, const Spans *touched, const Spans *written) {
-    MirrorRun others = mirror->kept ? kiln_own_mirrors(hull_of(touched)) : kiln_kept_mirrors(hull_of(touched));
-    TRY(apply(others, touched, HOST_FETCHES));
-    TRY(apply(others, written, HOST_OVERWRITES));
+    TRY(give_way(kiln_own_mirrors(hull_of(touched)), mirror, touched, written));
+    TRY(give_way(kiln_kept_mirrors(hull_of(touched)), mirror, touched, written));
     kiln_forget_scans(written);
-    if (!mirror->kept)
+    if (!mirror->kept) {
         note_bypass(written);
+        return KILN_OK;
+    }
+    Spans in_fringe = {0};
+    kiln_spans_add_all(&in_fringe, written, (Span){0, mirror->span.begin});
+    note_bypass(&in_fringe);
+    in_fringe.count = 0;
+    kiln_spans_add_all(&in_fringe, written, (Span){mirror->span.end, ADDRESS_END});
+    note_bypass(&in_fringe);
+    kiln_spans_free(&in_fringe);
     return KILN_OK;
 }
 
 kiln_status kiln_settle_kept(void) {
+    if (wrote_unwatched && kiln_kept_cached_by_others() != 0) {
+        wrote_unwatched = false;
+        kiln_spans_add(&bypassed.where, EVERYWHERE);
+        bypassed.cached_by_others = 0;
+    }
     if (bypassed.where.count == 0 || bypassed.cached_by_others == kiln_kept_cached_by_others())
         return KILN_OK;
     kiln_enter_kept(false);
@@ -138,13 +170,14 @@ kiln_status kiln_settle_kept(void) {
 }
 
 kiln_status kiln_end_residency(void) {
-    if (!kiln_has_own_mirrors() && !kiln_has_own_scans() && !bypassed.where.at)
+    if (!kiln_has_own_mirrors() && !kiln_has_own_scans() && !bypassed.where.at && !wrote_unwatched)
         return KILN_OK;
     MirrorRun run = kiln_own_mirrors(EVERYWHERE);
     kiln_status status = kiln_mirrors_save(run.at, run.count, ONLY(EVERYWHERE));
     kiln_remove_own_mirrors(EVERYWHERE);
     kiln_forget_own_scans();
     status = first_failure(status, kiln_settle_kept());
+    wrote_unwatched = false;
     kiln_spans_free(&bypassed.where);
     return status;
 }

@@ -5,8 +5,12 @@
 #include "geometry/piece.h"
 #include "memory/registry.h"
 
+bool kiln_holds_copies(void);
+
 /* Whether anything is cached that this thread's host code could touch. If not, the rest of these do nothing. */
-bool kiln_is_resident(void);
+static inline bool kiln_is_resident(void) {
+    return (kiln_needs_clearing_up || kiln_anything_is_kept()) && kiln_holds_copies();
+}
 
 typedef enum {
     HOST_FETCHES,   /* the host needs just these bytes */

@@ -32,6 +32,7 @@ void kiln_remember_scan(const Scan *scan) {
     if (table->count == MOST_SCANS)
         SPLICE(*table, 0, 1, 0);
     PUSH(*table, *scan);
+    kiln_needs_clearing_up = true;
     if (table == &kept_scans)
         kiln_note_kept_cached();
 }

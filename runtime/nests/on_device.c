@@ -200,7 +200,7 @@ kiln_status kiln_run_stage_on_device(NestRun *run, Stage *stage) {
 
     kiln_enter_kept(false);
     kiln_status status = place_and_run(&launch, &stage->footprint);
-    kiln_free_placement(&launch.placement);
+    status = first_failure(status, kiln_end_placement(&launch.placement));
     kiln_leave_kept();
     device->ops->release(device, &launch.scratch.buffer);
     free(launch.args);

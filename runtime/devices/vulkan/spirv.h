@@ -22,6 +22,6 @@ bool kiln_spirv_is_sound(Module module);
 /* The caller frees the words of these two. */
 Words kiln_spirv_capabilities(Module module);
 /* A copy that asks for C's floating-point behaviour, as far as the device offers it. */
-Words kiln_spirv_with_float_controls(Module module, FloatControls controls);
+Words kiln_spirv_with_float_controls(Module module, FloatControls offered);
 
 #endif

@@ -33,7 +33,7 @@ set(environment
     "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache"
     VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
     VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT
-    "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/../../harness/leaks.supp")
+    "LSAN_OPTIONS=print_suppressions=0:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/../../harness/leaks.supp")
 
 # Runs SUITE_test.c with these further environment variables.
 function(add_runtime_test name suite)

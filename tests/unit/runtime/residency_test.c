@@ -162,6 +162,20 @@ static void kept_ranges_stay(void **state UNUSED) {
     assert_right();
 }
 
+static void a_kept_range_stays_though_a_bound_overshoots_it(void **state UNUSED) {
+    kiln_keep(a + 10, 4000);
+    kiln_keep(b + 10, 4000);
+    Map map = dense_map(a + 10, b + 10, 1001);
+    map.margin = 2;
+    call_map_both(map);
+    call_map_both(map);
+    assert_moved(5 * 4, 4);
+    assert_int_equal(b[1010], plain_b[1010]);
+    kiln_release(a + 10);
+    kiln_release(b + 10);
+    assert_right();
+}
+
 static void a_nested_call_leaves_kept_results_on_the_host(void **state UNUSED) {
     kiln_keep(a, BYTES);
     {
@@ -231,6 +245,7 @@ int main(void) {
                                        WITH_ARRAYS(gaps_belong_to_other_threads),
                                        WITH_ARRAYS(a_callee_shares_only_if_told),
                                        WITH_ARRAYS(kept_ranges_stay),
+                                       WITH_ARRAYS(a_kept_range_stays_though_a_bound_overshoots_it),
                                        WITH_ARRAYS(a_nested_call_leaves_kept_results_on_the_host),
                                        WITH_ARRAYS(misuse_of_kept_ranges_is_an_error),
                                        WITH_ARRAYS(threads_share_an_array)};

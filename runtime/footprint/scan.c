@@ -68,7 +68,9 @@ static bool scan_piece(const Piece *piece, Scan *scan, bool remember) {
     kiln_enter_kept(false);
     bool current = kiln_host_touches(ONLY(piece->hull), HOST_READS) == KILN_OK;
     bool locked = remember && kiln_kept_holder(piece->hull);
-    if (!locked)
+    if (locked)
+        kiln_note_kept_cached();
+    else
         kiln_leave_kept();
     if (current)
         kiln_visit_elements(piece, (size_t)scan->size, scanner_for(scan), scan);

@@ -19,7 +19,7 @@ bool kiln_piece_moves_by_runs(const Piece *piece) {
         return true;
     double runs = kiln_lattice_run_count(piece->shape), run = (double)piece->shape->run;
     double gap = (double)kiln_lattice_length(piece->shape) / runs - run;
-    return runs <= FEW_RUNS || (gap >= WIDE_GAP && gap >= run);
+    return runs <= (double)FEW_RUNS || (gap >= (double)WIDE_GAP && gap >= run);
 }
 
 static void push_run(void *context, Span part, int64_t run_begin) {

@@ -105,11 +105,11 @@ static void note_uploaded(const Use *use, const Spans *newly_shadowed) {
     kiln_spans_add_all(&mirror->shadowed, newly_shadowed, EVERYWHERE);
     for (SpanWalk walk = walk_spans(&use->needed, EVERYWHERE); next_span(&walk);)
         kiln_spans_add_all(&mirror->stable, &use->certain, walk.span);
-    if (mirror->kept)
-        kiln_note_kept_cached();
 }
 
 static kiln_status prepare_use(const Use *use, Spans *newly_shadowed, Transfers *transfers) {
+    if (use->mirror->kept)
+        kiln_note_kept_cached();
     Spans touched = {0};
     kiln_spans_add_all(&touched, &use->needed, EVERYWHERE);
     kiln_spans_add_all(&touched, &use->written, EVERYWHERE);

@@ -106,4 +106,7 @@ void kiln_note_kept_cached(void) {
 
 bool kiln_kept_was_ever_cached(void) { return atomic_load_explicit(&kept.cached, memory_order_relaxed) != 0; }
 uint64_t kiln_kept_cached_here(void) { return own.cached; }
-uint64_t kiln_kept_cached_by_others(void) { return atomic_load(&kept.cached) - own.cached; }
+uint64_t kiln_kept_cached_by_others(void) {
+    /* Not a plain load, which could pass this thread's earlier stores to kept bytes. */
+    return atomic_fetch_add(&kept.cached, 0) - own.cached;
+}

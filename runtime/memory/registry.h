@@ -40,7 +40,8 @@ Mirror *kiln_kept_holder(Span span);
 void kiln_add_kept_mirror(Mirror *mirror);
 void kiln_remove_kept_mirrors(Span overlapping);
 
-/* Counts each time that a thread caches something about kept bytes: a copy or a scan. */
+/* Counts each time that a thread caches something about kept bytes: a copy or a scan. It must come before the bytes are
+ * read, so that a thread that has just written them either sees the count or has its bytes seen. */
 void kiln_note_kept_cached(void);
 bool kiln_kept_was_ever_cached(void);
 uint64_t kiln_kept_cached_here(void);

@@ -33,8 +33,6 @@ void kiln_remember_scan(const Scan *scan) {
         SPLICE(*table, 0, 1, 0);
     PUSH(*table, *scan);
     kiln_needs_clearing_up = true;
-    if (table == &kept_scans)
-        kiln_note_kept_cached();
 }
 
 static void forget(Scans *table, const Spans *where) {

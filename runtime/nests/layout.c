@@ -39,7 +39,7 @@ static uint64_t batched_items(uint64_t iterations, uint32_t group_size, const De
 /* How many iterations a thread can take and be sure of staying under the limit. A driver also counts the pass that
  * finds a loop finished, so half of the limit is held back. */
 static uint64_t safe_items(const kiln_rt_shape *shape, const Device *device) {
-    return shape->steps >= 0 ? (uint64_t)(0.5 * device->loop_limit / (shape->steps + PASSES_FOR_EACH_ITEM)) : 0;
+    return shape->steps >= 0 ? (uint64_t)(0.5 * device->loop_limit / (shape->steps + (double)PASSES_FOR_EACH_ITEM)) : 0;
 }
 
 kiln_status kiln_lay_out(const kiln_rt_nest *nest, const kiln_rt_shape *shape, const Device *device, bool singly,

@@ -66,7 +66,7 @@ static void start_pool(void) {
 }
 
 static bool wants_threads(const kiln_rt_shape *shape) {
-    bool may_be_long = shape->steps < 0 || shape->work * (double)shape->iterations >= WORTH_WAKING;
+    bool may_be_long = shape->steps < 0 || shape->work * (double)shape->iterations >= (double)WORTH_WAKING;
     return may_be_long && shape->iterations > 1 && kiln_cpu_threads() > 1;
 }
 

@@ -223,9 +223,9 @@ static void *work_on_lane(void *first) {
 }
 
 static void threads_share_an_array(void **state UNUSED) {
-    for (int kept = 0; kept < 2; kept++) {
+    for (int round = 0; round < 6; round++) {
         pthread_t threads[THREADS];
-        kiln_keep(a, kept ? BYTES : 0);
+        kiln_keep(a, round ? BYTES : 0);
         for (int i = 0; i < THREADS; i++)
             assert_int_equal(pthread_create(&threads[i], NULL, work_on_lane, a + i), 0);
         for (int i = 0; i < THREADS; i++)

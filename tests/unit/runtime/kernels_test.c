@@ -87,19 +87,21 @@ static void overlapping_arguments_keep_their_order(void **state UNUSED) {
 static bool has_loop_limit(void) { return kiln_vulkan_best() >= 0 && kiln_vulkan_info(kiln_vulkan_best())->loop_limit; }
 
 static void long_loops_are_right_or_refused(void **state UNUSED) {
-    uint32_t *words = random_words(100), *before = copy_of(words, 100);
+    enum { N = 100000 }; /* large enough to be used in place, where results could not be discarded */
+    uint32_t *words = random_words(N), *before = copy_of(words, N);
     Map map = dense_map(words, words, 100);
+    map.from_column = map.to_column = N / 100;
     map.steps = 70000;
     if (has_loop_limit()) {
         assert_int_equal(KILN_LAUNCH(call_map(map)), KILN_ERROR_LIMIT);
         assert_error_says("loop limit");
-        assert_memory_equal(words, before, 400);
+        assert_memory_equal(words, before, N * sizeof *words);
     }
     kiln_use_device("vulkan,cpu");
-    check_map(map, 100, has_loop_limit() ? "cpu" : "vulkan");
+    check_map(map, N, has_loop_limit() ? "cpu" : "vulkan");
     map.steps = 60000;
     map.hides_steps = true;
-    check_map(map, 100, "vulkan");
+    check_map(map, N, "vulkan");
     free(words);
     free(before);
 }

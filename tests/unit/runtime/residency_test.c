@@ -176,6 +176,22 @@ static void a_kept_range_stays_though_a_bound_overshoots_it(void **state UNUSED)
     assert_right();
 }
 
+static void a_value_may_change_back(void **state UNUSED) {
+    memcpy(b, a, BYTES);
+    memcpy(plain_b, a, BYTES);
+    Map restore = dense_map(b, a, N / 2), scramble_evens = dense_map(a, a, N / 2);
+    restore.steps = 0;
+    restore.skip = 1;
+    scramble_evens.from_column = scramble_evens.to_column = 2;
+    kiln_keep(a, BYTES);
+    for (int round = 0; round < 3; round++) {
+        call_map_both(round == 1 ? scramble_evens : restore);
+        kiln_fetch(a, BYTES);
+    }
+    kiln_release(a);
+    assert_right();
+}
+
 static void a_nested_call_leaves_kept_results_on_the_host(void **state UNUSED) {
     kiln_keep(a, BYTES);
     {
@@ -245,6 +261,7 @@ int main(void) {
                                        WITH_ARRAYS(gaps_belong_to_other_threads),
                                        WITH_ARRAYS(a_callee_shares_only_if_told),
                                        WITH_ARRAYS(kept_ranges_stay),
+                                       WITH_ARRAYS(a_value_may_change_back),
                                        WITH_ARRAYS(a_kept_range_stays_though_a_bound_overshoots_it),
                                        WITH_ARRAYS(a_nested_call_leaves_kept_results_on_the_host),
                                        WITH_ARRAYS(misuse_of_kept_ranges_is_an_error),

@@ -11,7 +11,7 @@ find_program(KILN_TEST_SPIRV_VAL spirv-val REQUIRED)
 
 kiln_runtime_link_flags(link_flags)
 file(GENERATE OUTPUT build.json CONTENT "{
-  \"kilnc\": \"${KILN_BUILD_BINDIR}/kilnc\",
+  \"kilnc\": \"$<TARGET_FILE:kilnc>\",
   \"runtime\": \"$<TARGET_FILE:kiln>\",
   \"link_flags\": \"${link_flags}\",
   \"cmake\": \"${CMAKE_COMMAND}\",
@@ -58,7 +58,5 @@ if(NOT KILN_SANITIZE)
   endforeach()
   add_subdirectory(numerics)
   set_property(DIRECTORY numerics APPEND PROPERTY LABELS numerics)
-  if(NOT KILN_NO_TRANSLATOR)
-    add_subdirectory(bench)
-  endif()
+  add_subdirectory(bench)
 endif()

@@ -10,6 +10,13 @@
 
 #define KILN_ABI_VERSION 1
 
+/* Without this, gcc takes a pointer to const for a read, and warns where the memory is not yet filled. */
+#if defined(__GNUC__) && __GNUC__ >= 11 && !defined(__clang__)
+#define KILN_RT_ADDRESS_ONLY __attribute__((__access__(__none__, 1)))
+#else
+#define KILN_RT_ADDRESS_ONLY
+#endif
+
 typedef __INT8_TYPE__ kiln_i8;
 typedef __INT16_TYPE__ kiln_i16;
 typedef __INT32_TYPE__ kiln_i32;
@@ -238,8 +245,8 @@ int kiln_rt_resident(void);
 /* The host is about to touch this footprint, or with the second, any memory at all. */
 void kiln_rt_host(const kiln_rt_footprint *footprint, void *args);
 void kiln_rt_host_anywhere(void);
-/* The host is about to free this block, which may be null. */
-void kiln_rt_host_frees(const volatile void *block);
+/* The host is about to free this block, or has just been given it. It may be null. */
+KILN_RT_ADDRESS_ONLY void kiln_rt_host_frees(const volatile void *block);
 
 /* A local variable that kernels may have reached. The cleanup handler drops a device's copy without fetching it. */
 typedef struct {
@@ -260,7 +267,7 @@ int kiln_rt_scan(const kiln_rt_access *accesses, const kiln_rt_box *boxes, int a
 
 /* A sized parameter or KILN_EXTENT. It holds until the innermost running compute function returns; outside one it
  * does nothing. A later one for the same pointer replaces it. */
-void kiln_rt_declare_extent(const volatile void *pointer, kiln_i64 bytes);
+KILN_RT_ADDRESS_ONLY void kiln_rt_declare_extent(const volatile void *pointer, kiln_i64 bytes);
 /* If declared extents hold box->pointer, makes the box KILN_RT_WITHIN all of these, on one axis, and returns 1. */
 int kiln_rt_find_extent(kiln_rt_box *box);
 

@@ -1,0 +1,304 @@
+#include "analysis/axes.h"
+
+#include "analysis/algebra.h"
+#include "analysis/bounds.h"
+#include "kiln/abi.h"
+
+#include <stdlib.h>
+
+/* A neighbour this many elements back is taken for one in the same row, and a shorter stride for no row. */
+enum { NEAR_ELEMENTS = 16 };
+
+/* An offset is the sum of `factor * varying` over its parts, where `factor` is invariant. */
+typedef struct {
+    const Poly *varying, *factor;
+} Part;
+typedef LIST(Part) PartList;
+typedef LIST(int64_t) NumberList;
+
+static PartList varying_parts(const Poly *offset) {
+    PartList parts = {0};
+    FOR_EACH (term, offset->terms) {
+        Term halves[2] = {{.coefficient = term.coefficient}, {.coefficient = 1}};
+        for (int i = 0; i < term.degree; i++) {
+            Term *half = &halves[term.atoms[i]->loop != NULL];
+            half->atoms[half->degree++] = term.atoms[i];
+        }
+        int at = 0;
+        while (at < parts.count && parts.items[at].varying != term_poly(halves[1]))
+            at++;
+        if (halves[1].degree && at == parts.count)
+            PUSH(parts, (Part){term_poly(halves[1]), constant(0)});
+        if (halves[1].degree)
+            parts.items[at].factor = plus(parts.items[at].factor, term_poly(halves[0]));
+    }
+    return parts;
+}
+
+/* Takes the multiples of a symbolic stride out of `*rest`, and returns how many. */
+static const Poly *take_multiples(const Poly **rest, const Poly *stride) {
+    const Poly *count = constant(0), *whole = *rest;
+    FOR_EACH_REVERSED (term, whole->terms) {
+        Term times_over;
+        const Poly *left = divide_term(term, LAST(stride->terms), &times_over) ? minus(*rest, times(term_poly(times_over), stride)) : NULL;
+        if (left) {
+            count = plus(count, term_poly(times_over));
+            *rest = left;
+        }
+    }
+    return count;
+}
+
+static int compare_strides(const void *a, const void *b) {
+    const Poly *left = *(const Poly *const *)a, *right = *(const Poly *const *)b;
+    int degrees = LAST(left->terms).degree - LAST(right->terms).degree;
+    if (degrees || !is_number(left, NULL))
+        return degrees ? degrees : LAST(left->terms).atoms[0]->id - LAST(right->terms).atoms[0]->id;
+    return (constant_term(left) > constant_term(right)) - (constant_term(left) < constant_term(right));
+}
+
+static void add_symbolic_stride(PolyList *strides, const Poly *factor) {
+    const Poly *rest = factor;
+    FOR_EACH (stride, *strides) {
+        const Poly *unit = divided_exactly(stride, constant(content_of(stride)));
+        if (is_number(divided_exactly(factor, unit), NULL)) {
+            strides->items[stride_at] = scaled(unit, common_divisor(content_of(stride), content_of(factor)));
+            return;
+        }
+        const Poly *before = rest;
+        if (!is_number(take_multiples(&rest, stride), NULL))
+            rest = before;
+    }
+    if (!is_number(rest, NULL))
+        PUSH(*strides, scaled(factor, LAST(factor->terms).coefficient < 0 ? -1 : 1));
+}
+
+static PolyList symbolic_strides(AccessList family) {
+    PolyList strides = {0};
+    for (int simple = 1; simple >= 0; simple--)
+        FOR_EACH (access, family) {
+            PartList parts = varying_parts(access->offset);
+            FOR_EACH (part, parts)
+                if (!is_number(part.factor, NULL) && (part.factor->terms.count == 1) == simple)
+                    add_symbolic_stride(&strides, part.factor);
+        }
+    qsort((void *)strides.items, (size_t)strides.count, sizeof(Poly *), compare_strides);
+    return strides;
+}
+
+static const Poly *without_symbolic(const Poly *offset, PolyList strides) {
+    FOR_EACH_REVERSED (stride, strides)
+        take_multiples(&offset, stride);
+    return offset;
+}
+
+static void add_sorted(NumberList *numbers, int64_t number) {
+    FOR_EACH (known, *numbers)
+        if (known == number)
+            return;
+    PUSH(*numbers, number);
+    for (int i = numbers->count - 1; i > 0 && numbers->items[i - 1] > number; i--) {
+        numbers->items[i] = numbers->items[i - 1];
+        numbers->items[i - 1] = number;
+    }
+}
+
+static NumberList constant_factors(const Access *access, PolyList symbolic) {
+    NumberList factors = {0};
+    const Poly *rest = without_symbolic(access->offset, symbolic);
+    FOR_EACH (term, rest->terms)
+        if (term.degree && (term_poly(term)->loop || llabs(term.coefficient) >= NEAR_ELEMENTS * access->size))
+            add_sorted(&factors, llabs(term.coefficient));
+    return factors;
+}
+
+/* The accesses with the most factors show the dimensions; the others must fit in. */
+static NumberList constant_strides(AccessList family, PolyList symbolic, int most) {
+    NumberList strides = {0};
+    FOR_EACH (access, family) {
+        NumberList factors = constant_factors(access, symbolic);
+        if (factors.count > strides.count)
+            strides = factors;
+        else if (factors.count == strides.count)
+            FOR_EACH (factor, factors)
+                strides.items[factor_at] = common_divisor(strides.items[factor_at], factor);
+    }
+    strides.count = strides.count < most ? strides.count : most;
+    FOR_EACH (access, family) {
+        NumberList factors = constant_factors(access, symbolic);
+        FOR_EACH (factor, factors) {
+            bool fits = false;
+            FOR_EACH (stride, strides)
+                fits |= factor % stride == 0;
+            if (!fits && strides.count)
+                strides.items[0] = common_divisor(strides.items[0], factor);
+        }
+    }
+    NumberList distinct = {0};
+    FOR_EACH (stride, strides)
+        add_sorted(&distinct, stride);
+    if (!distinct.count)
+        PUSH(distinct, family.items[0]->size > 0 ? family.items[0]->size : 1);
+    return distinct;
+}
+
+static const Poly *take_constant_multiples(const Poly **rest, int64_t stride, int64_t bias) {
+    const Poly *count = constant(0), *whole = *rest;
+    FOR_EACH (term, whole->terms) {
+        if (term.degree && term.coefficient % stride != 0)
+            continue;
+        int64_t biased = term.coefficient + (term.degree ? 0 : bias);
+        term.coefficient = biased / stride - (biased % stride < 0);
+        count = plus(count, term_poly(term));
+    }
+    *rest = minus(*rest, scaled(count, stride));
+    return count;
+}
+
+static const Poly *unscanned_bound(const Access *access, const Poly *p, bool is_upper) {
+    return (is_upper ? upper_bound : lower_bound)(&(Bounder){0}, access->context, p);
+}
+
+/* `i * n + n - 1 - j` is the end of row i, not a negative place in the next one. */
+static void borrow_for_negative_subscripts(Access *access) {
+    for (int k = 1; k + 1 < access->axes.count; k++) {
+        Axis *axis = &access->axes.items[k], *outer = axis + 1;
+        const Poly *length = divided_exactly(outer->stride, axis->stride);
+        int64_t highest = 0;
+        if (length && is_number(unscanned_bound(access, axis->subscript, true), &highest) && highest < 0) {
+            axis->subscript = plus(axis->subscript, length);
+            outer->subscript = shifted(outer->subscript, -1);
+        }
+    }
+}
+
+static bool lay_out(Access *access, NumberList constants, PolyList symbolic) {
+    int count = 1 + constants.count + symbolic.count;
+    Axis *axes = NEW_ARRAY(Axis, count);
+    const Poly *rest = access->offset;
+    FOR_EACH_REVERSED (stride, symbolic)
+        axes[1 + constants.count + stride_at] = (Axis){stride, take_multiples(&rest, stride)};
+    FOR_EACH_REVERSED (stride, constants) {
+        int64_t near = NEAR_ELEMENTS * constants.items[0], bias = stride_at == 0 ? 0 : near < stride / 2 ? near : stride / 2;
+        axes[1 + stride_at] = (Axis){constant(stride), rest ? take_constant_multiples(&rest, stride, bias) : NULL};
+    }
+    axes[0] = (Axis){constant(1), rest};
+    access->axes.items = axes;
+    access->axes.count = count;
+    for (int k = 0; k < count; k++)
+        if (!axes[k].subscript)
+            return false;
+    borrow_for_negative_subscripts(access);
+    return !rest->loop;
+}
+
+/* As in a[2 * i + j] with j up to 2: no test at the call could pass, so the proof must see the flat index. */
+static bool overflows_row(AccessList family, int axis) {
+    FOR_EACH (access, family) {
+        const Axis *inner = &access->axes.items[axis];
+        int64_t span = 0;
+        if (is_number(minus(unscanned_bound(access, inner->subscript, true), unscanned_bound(access, inner->subscript, false)), &span) &&
+            span >= (constant_term(inner[1].stride) + constant_term(inner->stride) - 1) / constant_term(inner->stride))
+            return true;
+    }
+    return false;
+}
+
+static bool lay_out_family(AccessList family, PolyList symbolic, int most_constants) {
+    NumberList constants = constant_strides(family, symbolic, most_constants);
+    bool works = true;
+    FOR_EACH (access, family)
+        works &= lay_out(access, constants, symbolic);
+    for (int axis = 1; works && axis < constants.count; axis++)
+        works = !overflows_row(family, axis);
+    return works || (constants.count > 1 && lay_out_family(family, symbolic, constants.count - 1));
+}
+
+static void find_family_axes(AccessList family) {
+    PolyList symbolic = symbolic_strides(family);
+    int room = KILN_RT_MAX_AXES - 1 - symbolic.count;
+    if (room > 0 && lay_out_family(family, symbolic, room))
+        return;
+    FOR_EACH (access, family) {
+        access->axes.count = access->axes.capacity = 0;
+        PUSH(access->axes, (Axis){constant(1), access->offset});
+    }
+}
+
+bool is_in_frame(const Access *access) { return access->base && access->base->kind == ATOM_FRAME; }
+
+bool is_data_dependent(const Access *access) {
+    AtomList atoms = atoms_of(access->offset, true);
+    FOR_EACH (atom, atoms)
+        if (atom->loop && (atom->kind == ATOM_LOAD || atom->kind == ATOM_UNKNOWN))
+            return true;
+    return false;
+}
+
+static void find_family(const Run *run, Access *access) {
+    if (!access->offset)
+        access->base = NULL;
+    access->family = access->base;
+    if (!access->base || access->base->kind != ATOM_LOAD || !access->base->loop)
+        return;
+    access->table = dominating_read(run->accesses, access->base, access->context, access->position);
+    if (access->table && access->table->base) {
+        /* The rows of one table are a family, whose name is that table's family's. */
+        static Table rows;
+        void **family = table_slot(&rows, (const void *)&access->table->family, sizeof(void *));
+        access->family = *family = *family ? *family : NEW(char, 0);
+    } else {
+        access->table = NULL;
+        access->family = access->base = NULL;
+    }
+}
+
+static void add_loop_atoms(AtomList *atoms, const Loop *loop) {
+    add_atoms(atoms, loop->count, true);
+    FOR_EACH (induction, loop->inductions)
+        add_atoms(atoms, loop->depth == 1 ? induction.step : NULL, true);
+    FOR_EACH (child, loop->children)
+        add_loop_atoms(atoms, child);
+}
+
+static void find_reliance(const Run *run) {
+    AtomList used = {0}, tested = {0};
+    add_loop_atoms(&used, run->root);
+    Table first_reads = {0}, repeated = {0}, seen = {0};
+    FOR_EACH (assumption, run->assumptions)
+        add_atoms(&used, assumption.value, true);
+    FOR_EACH (access, run->accesses) {
+        add_atoms(&used, access->base ? plus(atom_poly(access->base), access->offset) : NULL, true);
+        add_atoms(&used, minus(access->extent_end, access->extent_begin), true);
+        for (const Context *c = access->context; c && !map_get(&seen, c); c = c->parent) {
+            add_atoms(&tested, c->guard, true);
+            map_set(&seen, c, c);
+        }
+        map_set(map_get(&first_reads, access->value) ? &repeated : &first_reads, access->value, access);
+    }
+    FOR_EACH (access, run->accesses) {
+        Atom *value = access->value;
+        access->is_used = value && CONTAINS(used, value);
+        /* In a guard, a value that is read once and afresh in each pass is as good as an unknown one. */
+        access->is_relied_on = access->is_used || (value && CONTAINS(tested, value) &&
+                                                   (map_get(&repeated, value) || value->loop != access->context->loop));
+    }
+}
+
+void find_axes(Run *run) {
+    LIST(AccessList *) families = {0};
+    Table members = {0};
+    FOR_EACH (access, run->accesses) {
+        find_family(run, access);
+        if (!access->base || is_in_frame(access))
+            continue;
+        if (!map_get(&members, access->family)) {
+            PUSH(families, NEW(AccessList, 0));
+            map_set(&members, access->family, LAST(families));
+        }
+        PUSH(*(AccessList *)map_get(&members, access->family), access);
+    }
+    FOR_EACH (family, families)
+        find_family_axes(*family);
+    find_reliance(run);
+}

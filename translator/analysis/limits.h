@@ -1,0 +1,14 @@
+/* The limits that each kind of atom has by its definition. Private to the bounds. */
+#ifndef KILN_ANALYSIS_LIMITS_H
+#define KILN_ANALYSIS_LIMITS_H
+
+#include "analysis/bounds.h"
+
+/* In terms of earlier atoms; null if there is none. */
+const Poly *own_limit(Bounder *bounder, const Context *context, const Atom *atom, bool is_upper);
+
+/* The better of two upper bounds, either of which may be null. */
+const Poly *tighter_bound(const Poly *a, const Poly *b);
+const Poly *greatest_product(const Poly *a_low, const Poly *a_high, const Poly *b_low, const Poly *b_high);
+
+#endif

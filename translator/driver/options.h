@@ -1,0 +1,25 @@
+/* kilnc's command line. */
+#ifndef KILN_DRIVER_OPTIONS_H
+#define KILN_DRIVER_OPTIONS_H
+
+#include "front/front.h"
+#include "plan/plan.h"
+
+typedef enum { EMIT_C, EMIT_GLSL, EMIT_SPIRV, EMIT_IR, EMIT_HELP, EMIT_VERSION } Emit;
+
+typedef struct {
+    Emit emit;
+    const char *output; /* null for standard output */
+    FrontOptions front;
+    PlanOptions plan;
+    StringList macros; /* each as "-DNAME=VALUE" or "-UNAME" */
+    bool writes_dependencies, adds_phony_targets;
+    const char *dependency_file, *dependency_target;
+} Options;
+
+extern const char usage[];
+
+/* Returns false after reporting what is wrong. */
+bool parse_options(int argc, char **argv, Options *options, Diagnostics *diagnostics);
+
+#endif

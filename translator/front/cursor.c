@@ -1,0 +1,169 @@
+#include "front/cursor.h"
+
+#include "ir/build.h"
+
+const char *take_string(CXString string) {
+    const char *text = clang_getCString(string);
+    text = format("%s", text ? text : "");
+    clang_disposeString(string);
+    return text;
+}
+
+const char *name_of(CXCursor cursor) { return take_string(clang_getCursorSpelling(cursor)); }
+
+static const char *path_of(CXFile file) {
+    static Table paths;
+    const char *path = map_get(&paths, file);
+    if (!path) {
+        path = take_string(clang_getFileName(file));
+        map_set(&paths, file, path);
+    }
+    return path;
+}
+
+Span span_at(CXSourceLocation location) {
+    CXFile file = NULL;
+    unsigned line = 0, column = 0;
+    clang_getFileLocation(location, &file, &line, &column, NULL);
+    return (Span){file ? path_of(file) : NULL, (int)line, (int)column};
+}
+
+Span span_of(CXCursor cursor) { return span_at(clang_getCursorLocation(cursor)); }
+
+static enum CXChildVisitResult add_child(CXCursor cursor, CXCursor parent, CXClientData list) {
+    (void)parent;
+    PUSH(*(CursorList *)list, cursor);
+    return CXChildVisit_Continue;
+}
+
+static enum CXChildVisitResult add_operand(CXCursor cursor, CXCursor parent, CXClientData list) {
+    return clang_isExpression(cursor.kind) ? add_child(cursor, parent, list) : CXChildVisit_Continue;
+}
+
+static enum CXChildVisitResult add_descendant(CXCursor cursor, CXCursor parent, CXClientData list) {
+    add_child(cursor, parent, list);
+    return CXChildVisit_Recurse;
+}
+
+static CursorList collect(CXCursor cursor, CXCursorVisitor visitor) {
+    CursorList list = {0};
+    clang_visitChildren(cursor, visitor, &list);
+    return list;
+}
+
+CursorList children_of(CXCursor cursor) { return collect(cursor, add_child); }
+
+CursorList operands_of(CXCursor cursor) { return collect(cursor, add_operand); }
+
+CursorList descendants_of(CXCursor cursor) { return collect(cursor, add_descendant); }
+
+CXCursor last_operand(CXCursor cursor) {
+    CursorList operands = operands_of(cursor);
+    return operands.count ? LAST(operands) : clang_getNullCursor();
+}
+
+static enum CXVisitorResult add_field(CXCursor field, CXClientData list) {
+    PUSH(*(CursorList *)list, field);
+    return CXVisit_Continue;
+}
+
+CursorList fields_of(CXType record) {
+    CursorList fields = {0};
+    clang_Type_visitFields(record, add_field, &fields);
+    return fields;
+}
+
+void **cursor_slot(Table *table, CXCursor declaration) {
+    CXCursor canonical = clang_getCanonicalCursor(declaration);
+    return table_slot(table, &canonical, sizeof canonical);
+}
+
+bool is_implicit_cast(CXCursor cursor) {
+    if (cursor.kind != CXCursor_UnexposedExpr)
+        return false;
+    CursorList children = children_of(cursor);
+    return children.count == 1 && clang_isExpression(children.items[0].kind) &&
+           clang_equalRanges(clang_getCursorExtent(cursor), clang_getCursorExtent(children.items[0]));
+}
+
+CXCursor bare(CXCursor cursor) {
+    while (cursor.kind == CXCursor_ParenExpr || is_implicit_cast(cursor) ||
+           (cursor.kind == CXCursor_UnaryOperator && clang_getCursorUnaryOperatorKind(cursor) == CXUnaryOperator_Extension))
+        cursor = last_operand(cursor);
+    return cursor;
+}
+
+static CXCursor named_declaration(CXCursor expr) {
+    expr = bare(expr);
+    if (expr.kind == CXCursor_GenericSelectionExpr)
+        return named_declaration(selected_association(expr));
+    return expr.kind == CXCursor_DeclRefExpr ? clang_getCursorReferenced(expr) : clang_getNullCursor();
+}
+
+/* libclang does not say which was chosen, but the whole has the chosen one's type. */
+CXCursor selected_association(CXCursor generic) {
+    CursorList operands = operands_of(generic);
+    CXCursor chosen = clang_getNullCursor();
+    FOR_EACH (each, operands) {
+        if (each_at == 0 || !clang_equalTypes(clang_getCursorType(each), clang_getCursorType(generic)))
+            continue;
+        if (!clang_Cursor_isNull(chosen) && (clang_Cursor_isNull(named_declaration(each)) ||
+                                             !clang_equalCursors(named_declaration(each), named_declaration(chosen))))
+            return clang_getNullCursor();
+        chosen = each;
+    }
+    return chosen;
+}
+
+CXCursor called_function(CXCursor call) {
+    CursorList operands = operands_of(call);
+    CXCursor callee = operands.count ? named_declaration(operands.items[0]) : clang_getNullCursor();
+    return callee.kind == CXCursor_FunctionDecl ? callee : clang_getNullCursor();
+}
+
+CXCursor annotation_of(CXCursor declaration, const char *prefix) {
+    CursorList children = clang_Cursor_hasAttrs(declaration) ? children_of(declaration) : (CursorList){0};
+    FOR_EACH (child, children)
+        if (child.kind == CXCursor_AnnotateAttr && starts_with(name_of(child), prefix))
+            return child;
+    return clang_getNullCursor();
+}
+
+bool is_compute_function(CXCursor declaration) {
+    CXCursor mark = declaration.kind == CXCursor_FunctionDecl ? annotation_of(declaration, "compute") : clang_getNullCursor();
+    return !clang_Cursor_isNull(mark) && equal(name_of(mark), "compute");
+}
+
+CXType type_of_cursor(CXCursor cursor) { return clang_getCanonicalType(clang_getCursorType(cursor)); }
+
+bool is_array(CXType type) {
+    return type.kind == CXType_ConstantArray || type.kind == CXType_IncompleteArray || type.kind == CXType_VariableArray;
+}
+
+bool is_pointer_value(CXType type) { return type.kind == CXType_Pointer || is_array(type); }
+
+CXType pointee_of(CXType pointer_or_array) {
+    return is_array(pointer_or_array) ? clang_getArrayElementType(pointer_or_array) : clang_getPointeeType(pointer_or_array);
+}
+
+bool has_variable_size(CXType type) {
+    for (; is_array(type); type = clang_getArrayElementType(type))
+        if (type.kind == CXType_VariableArray)
+            return true;
+    return false;
+}
+
+const Expr *evaluate_constant(CXCursor cursor, const Type *type) {
+    CXEvalResult result = is_aggregate(type) ? NULL : clang_Cursor_Evaluate(cursor);
+    if (!result)
+        return NULL;
+    const Expr *value = NULL;
+    if (clang_EvalResult_getKind(result) == CXEval_Float)
+        value = convert(real_constant(float_type(8), clang_EvalResult_getAsDouble(result)), type);
+    else if (clang_EvalResult_getKind(result) == CXEval_Int && clang_EvalResult_isUnsignedInt(result))
+        value = convert(integer_constant(integer_type(8, false), (int64_t)clang_EvalResult_getAsUnsigned(result)), type);
+    else if (clang_EvalResult_getKind(result) == CXEval_Int)
+        value = convert(integer_constant(int64_type(), clang_EvalResult_getAsLongLong(result)), type);
+    clang_EvalResult_dispose(result);
+    return value;
+}

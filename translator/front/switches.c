@@ -1,0 +1,74 @@
+/* A switch becomes a chain of ifs: GLSL's takes no 64-bit key, and drivers mishandle a default in the middle. */
+#include "front/lower.h"
+
+typedef struct {
+    const Expr *matches; /* null if it has no case label */
+    bool is_default;
+    Block body;
+} Arm;
+typedef LIST(Arm *) ArmList;
+
+static const Expr *either(const Expr *a, const Expr *b) { return a ? binary(OP_OR, a, b) : b; }
+
+static const Expr *case_test(Lowering *l, const Expr *key, CursorList parts) {
+    const Expr *low = convert_value(l, lower_value(l, parts.items[0]), key->type);
+    if (parts.count == 2)
+        return binary(OP_EQUAL, key, low);
+    const Expr *high = convert_value(l, lower_value(l, parts.items[1]), key->type);
+    return binary(OP_AND, binary(OP_GREATER_EQUAL, key, low), binary(OP_LESS_EQUAL, key, high));
+}
+
+static ArmList lower_arms(Lowering *l, const Expr *key, CursorList statements) {
+    ArmList arms = {0};
+    PUSH(arms, NEW(Arm, 0)); /* what comes before the first label never runs */
+    FOR_EACH (statement, statements) {
+        if (statement.kind == CXCursor_CaseStmt || statement.kind == CXCursor_DefaultStmt)
+            PUSH(arms, NEW(Arm, 0));
+        while (statement.kind == CXCursor_CaseStmt || statement.kind == CXCursor_DefaultStmt) {
+            CursorList parts = children_of(statement);
+            if (statement.kind == CXCursor_CaseStmt)
+                LAST(arms)->matches = either(LAST(arms)->matches, case_test(l, key, parts));
+            LAST(arms)->is_default |= statement.kind == CXCursor_DefaultStmt;
+            statement = LAST(parts);
+        }
+        append_block(&LAST(arms)->body, lower_into_block(l, statement));
+        if (l->outline)
+            LAST(l->outline->children)->may_be_skipped = true;
+    }
+    return arms;
+}
+
+static bool ends_in_exit(Block block) {
+    if (!block.count)
+        return false;
+    return LAST(block)->kind == STMT_EXIT || (LAST(block)->kind == STMT_BLOCK && !LAST(block)->label && ends_in_exit(LAST(block)->body));
+}
+
+void lower_switch(Lowering *l, CXCursor cursor) {
+    CursorList parts = children_of(cursor), statements = {0};
+    if (why_not_computable(type_of_cursor(parts.items[0]))) {
+        unsupported(l, cursor, "%s", why_not_computable(type_of_cursor(parts.items[0])));
+        return;
+    }
+    const Expr *key = snapshot(l, promote(lower_header(l, parts.items[0], OUTLINE_ON_ENTRY, true)), "key");
+    if (LAST(parts).kind == CXCursor_CompoundStmt)
+        statements = children_of(LAST(parts));
+    else
+        PUSH(statements, LAST(parts));
+    const Label *outer = l->on_break, *end = l->on_break = NEW(Label, "'break' leaves it");
+    ArmList arms = lower_arms(l, key, statements);
+    l->on_break = outer;
+
+    const Expr *any_case = zero_of(bool_type()), *falling = NULL;
+    FOR_EACH (arm, arms)
+        any_case = arm->matches ? binary(OP_OR, any_case, arm->matches) : any_case;
+    Block chain = {0};
+    FOR_EACH (arm, arms) {
+        const Expr *entered = arm->matches ? either(falling, arm->matches) : falling;
+        entered = arm->is_default ? either(entered, unary(OP_NOT, any_case)) : entered;
+        if (arm->body.count)
+            PUSH(chain, if_else(entered ? entered : zero_of(bool_type()), arm->body, (Block){0}));
+        falling = ends_in_exit(arm->body) ? NULL : entered;
+    }
+    emit(l, labelled_block(end, chain));
+}

@@ -1,0 +1,43 @@
+/* The parsed files: the source, the files of helpers and devlib's. */
+#ifndef KILN_FRONT_UNIT_H
+#define KILN_FRONT_UNIT_H
+
+#include "front/cursor.h"
+#include "front/front.h"
+
+typedef enum { UNIT_SOURCE, UNIT_HELPERS, UNIT_LIBRARY } UnitKind;
+
+typedef struct {
+    UnitKind kind;
+    CXTranslationUnit clang; /* null if the file has errors */
+    Table definitions;       /* of external functions: CXCursor by name */
+} Unit;
+
+typedef struct Front {
+    const FrontOptions *options;
+    Diagnostics *diagnostics;
+    Program *program;
+    CXIndex index;
+    Unit *source;
+    LIST(Unit *) units;
+    Table units_by_path, helper_texts, library_index;
+    Table files;                                       /* SourceFile by CXFile */
+    Table functions, variables, records, array_sizes; /* by declaration */
+    Table compute_functions;                           /* ComputeFunction by Function */
+} Front;
+
+/* Reports the source's errors. */
+Unit *parse_source(Front *front);
+Unit *unit_of(const Front *front, CXCursor cursor);
+
+/* Each gives a null cursor if there is no such function. */
+CXCursor find_in_helper_files(Front *front, const char *name);
+CXCursor find_in_library(Front *front, const char *name);
+
+/* Null for a file that stays outside the generated C: a system header, or one of Kiln's. */
+SourceFile *source_file(Front *front, CXFile file);
+void find_inclusions(Front *front, CursorList top_level);
+/* Records the rewritable calls in a function, and reports launches that cannot be made. */
+void find_call_sites(Front *front, CXCursor function);
+
+#endif

@@ -1,0 +1,26 @@
+/* Writes a kernel as GLSL and compiles it to SPIR-V. */
+#ifndef KILN_GLSL_GLSL_H
+#define KILN_GLSL_GLSL_H
+
+#include "plan/plan.h"
+
+/* A body that the user wrote in GLSL. */
+typedef struct {
+    const Function *function;
+    const char *text; /* as it stands in the source */
+} Verbatim;
+
+typedef struct {
+    const char *source;
+    LIST(Verbatim) verbatim;
+    Span span;
+} Shader;
+
+typedef LIST(uint32_t) Spirv;
+
+Shader write_shader(const Plan *plan, const Nest *nest, const Kernel *kernel);
+/* Empty after an error. */
+Spirv compile_shader(const Shader *shader, Diagnostics *diagnostics);
+void close_shader_compiler(void);
+
+#endif

@@ -1,0 +1,104 @@
+/* Replaces what GLSL lacks or does otherwise than C: addresses of variables, _Float16, division and some conversions. */
+#include "glsl/module.h"
+#include "ir/verify.h"
+#include "ir/walk.h"
+#include "passes/passes.h"
+
+#include <math.h>
+
+typedef struct {
+    Module *m;
+    const Function *function;
+    Table frame; /* the Expr for each variable that lives there */
+} Lowering;
+
+static const Expr *call_library(const Lowering *l, const char *name, ExprList arguments) {
+    const Program *program = l->m->plan->program;
+    return call(program->library_function(program, name), arguments, arguments.items[0]->span);
+}
+
+static const Expr *convert_half(const Lowering *l, const Expr *value, const Type *to) {
+    const Type *bits = integer_type(2, false), *single = float_type(4);
+    if (is_half(value->type))
+        return convert(call_library(l, "kiln_op_half_to_f32", EXPRS(convert(bitcast(value, bits), integer_type(4, false)))), to);
+    /* An integer that a float rounds is infinite as a half anyway. */
+    bool is_single = value->type != float_type(8) || (value->kind == EXPR_CONSTANT && convert(value, single)->real == value->real);
+    const Expr *half = is_single ? call_library(l, "kiln_op_f32_to_half", EXPRS(convert(value, single)))
+                                 : call_library(l, "kiln_op_f64_to_half", EXPRS(value));
+    return bitcast(convert(half, bits), to);
+}
+
+static const Expr *lower_conversion(const Lowering *l, const Expr *expr) {
+    const Expr *value = operand(expr, 0);
+    if (is_half(expr->type) || is_half(value->type))
+        return convert_half(l, value, expr->type);
+    /* Out of range these are undefined, but programs lean on the CPU's way: through a wider signed type. */
+    if (value->type->kind == TYPE_FLOAT && expr->type->kind == TYPE_INTEGER && !l->function->is_library) {
+        if (expr->type->size < 4)
+            return convert(convert(value, int32_type()), expr->type);
+        if (expr->type == integer_type(4, false))
+            return convert(convert(value, int64_type()), expr->type);
+    }
+    return expr;
+}
+
+static bool is_power_of_two(const Expr *expr) { return expr->kind == EXPR_CONSTANT && fabs(frexp(expr->real, &(int){0})) == 0.5 && fabs(log2(fabs(expr->real))) < 100; }
+
+static const Expr *lower_binary(const Lowering *l, const Expr *expr) {
+    const Expr *left = operand(expr, 0), *right = operand(expr, 1);
+    if (expr->op == OP_DIVIDE && expr->type->kind == TYPE_FLOAT && !l->function->is_library) {
+        if (is_power_of_two(right))
+            return binary(OP_MULTIPLY, left, real_constant(expr->type, 1 / right->real));
+        return call_library(l, format("kiln_op_divide_%s", expr->type->name), expr->operands);
+    }
+    /* Likewise `x >> (32 - n)` in a rotation, where n may be 0. */
+    if ((expr->op == OP_SHIFT_LEFT || expr->op == OP_SHIFT_RIGHT) && right->kind != EXPR_CONSTANT && !l->function->is_library)
+        return binary(expr->op, left, binary(OP_BIT_AND, convert(right, int32_type()), integer_constant(int32_type(), 8 * expr->type->size - 1)));
+    return expr;
+}
+
+static const Expr *lower_expr(void *context, const Expr *expr, const Expr *original) {
+    (void)original;
+    const Lowering *l = context;
+    if (expr->kind == EXPR_CONVERT)
+        return lower_conversion(l, expr);
+    if (expr->kind == EXPR_BINARY)
+        return lower_binary(l, expr);
+    /* A closed function has no other memory than its frame. */
+    if (expr->kind != EXPR_DEREF || !(l->function->is_closed || root_pointer(operand(expr, 0))->integer >= FRAME_TAG))
+        return expr;
+    Expr *in_frame = duplicate(expr, sizeof *expr);
+    in_frame->space = SPACE_FRAME;
+    return in_frame;
+}
+
+static const Expr *place_in_frame(Module *m, const Var *var) {
+    int align = var->type->align < 8 ? 8 : var->type->align;
+    int64_t start = round_up(m->frame_bytes, align);
+    m->frame_bytes = start + (var->type->size ? var->type->size : 1);
+    return deref(integer_constant(pointer_type(), FRAME_TAG + start), var->type, align, var->name);
+}
+
+/* No function is recursive, so each variable can have one place for good. */
+static Block move_to_frame(Lowering *l, Block body) {
+    VarList addressed = addressed_variables(body);
+    Block before = {0}, after = {0};
+    FOR_EACH (var, addressed) {
+        const Expr *place = place_in_frame(l->m, var);
+        map_set(&l->frame, var, place);
+        if (var->storage == STORAGE_CONSTANT || CONTAINS(l->function->parameters, var))
+            PUSH(before, assign(place, variable(var)));
+        if (var == l->function->result)
+            PUSH(after, assign(variable(var), place));
+    }
+    append_block(&before, substitute(&l->frame, body));
+    append_block(&before, after);
+    return before;
+}
+
+Block lower_for_glsl(Module *m, const Function *function) {
+    Lowering l = {m, function, {0}};
+    Block body = rewrite_block(&(Rewriter){&l, lower_expr, NULL}, move_to_frame(&l, function->body));
+    verify(body, "lowering for GLSL");
+    return body;
+}

@@ -1,0 +1,43 @@
+#include "passes/passes.h"
+
+#include "ir/verify.h"
+#include "ir/walk.h"
+
+static const struct {
+    const char *name;
+    Block (*run)(Block block);
+} passes[] = {
+    {"inline_calls", inline_calls},
+    {"structure_jumps", structure_jumps},
+    {"forward_pointers", forward_pointers},
+    {"resolve_locals", resolve_locals},
+};
+
+Block normalise(Block block) {
+    for (int i = 0; i < COUNT_OF(passes); i++) {
+        block = passes[i].run(block);
+        verify(block, passes[i].name);
+    }
+    return block;
+}
+
+void normalise_function(Function *function) {
+    if (function->is_normal)
+        return;
+    VarList wanted = {0};
+    PUSH(wanted, function->result);
+    function->body = remove_dead_code(normalise(function->body), wanted, true);
+    function->is_normal = true;
+}
+
+void add_called_functions(FunctionList *functions, Block block) {
+    ExprList all = all_expressions(block);
+    FOR_EACH (expr, all) {
+        Function *callee = expr->callee;
+        if (!callee || CONTAINS(*functions, callee) || callee->is_library)
+            continue;
+        normalise_function(callee);
+        add_called_functions(functions, callee->body);
+        PUSH(*functions, callee);
+    }
+}

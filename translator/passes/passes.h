@@ -1,0 +1,30 @@
+/* Passes from IR to IR. Each has a file of its own. */
+#ifndef KILN_PASSES_PASSES_H
+#define KILN_PASSES_PASSES_H
+
+#include "ir/ir.h"
+
+/* Runs the passes below in order, up to and including resolve_locals, and verifies each one's result.
+ * What is left has no call but of closed functions, no block, and no jump but `break`, unless it left `block`. */
+Block normalise(Block block);
+/* The same for a closed function's own body, once. */
+void normalise_function(Function *function);
+
+/* Replaces each STMT_CALL with the callee's body, so that every pointer's origin can be seen. */
+Block inline_calls(Block block);
+/* Replaces blocks and their exits with ifs, breaks and flags. Needs no calls. */
+Block structure_jumps(Block block);
+/* Puts in place of a pointer variable the value that it always has. */
+Block forward_pointers(Block block);
+/* Turns accesses through the address of a variable into accesses of the variable, where their types agree. */
+Block resolve_locals(Block block);
+
+/* Keeps what computes `wanted`, and with `keeps_stores`, what changes memory. Needs normalised IR. */
+Block remove_dead_code(Block block, VarList wanted, bool keeps_stores);
+/* Inlines the calls of closed helpers whose arguments depend on `sources`. Needs normalised IR, and gives it. */
+Block expose_calls(Block block, VarList sources);
+
+/* Adds every function that the block reaches through EXPR_CALL, callees first, short of devlib's. */
+void add_called_functions(FunctionList *functions, Block block);
+
+#endif

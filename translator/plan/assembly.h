@@ -1,0 +1,52 @@
+/* What the files that turn a candidate into a nest share. */
+#ifndef KILN_PLAN_ASSEMBLY_H
+#define KILN_PLAN_ASSEMBLY_H
+
+#include "plan/planner.h"
+
+/* A fold's place in the state. */
+typedef struct {
+    const Fold *fold;
+    int field;
+    int flag; /* the field that says what became of it in this part of the iterations, or -1 */
+    const Var *flag_var;
+    const Var *last_var; /* of FOLD_LAST: its value when it was last set */
+} StateSlot;
+
+typedef struct {
+    Candidate *c;
+    Nest *nest;
+    LIST(StateSlot) slots;
+    VarList counters;  /* the iteration's parameters, one for each dimension */
+    Table steps;       /* the host's Expr for an induction's step, by Induction */
+    Table arguments;   /* the kernel's Expr for a variable of the host */
+    bool moves_pointers; /* the kernel is handed device addresses, since it only follows them */
+    Table placements;  /* by EXPR_DEREF */
+    Table shifts;      /* an argument by base */
+} Assembly;
+
+/* nest.c */
+const Var *new_argument(Assembly *a, const char *name, const Type *type, int base, bool is_shift);
+/* The kernel's expression for a host expression that is a constant or a variable. */
+const Expr *hand_over(Assembly *a, const Expr *value);
+/* `var` after `passes` steps. */
+const Stmt *advance(const Var *var, const Expr *passes, const Expr *step);
+
+/* spaces.c */
+void place_accesses(Assembly *a);
+const Expr *placed(void *assembly, const Expr *expr, const Expr *original);
+void plan_bins(Assembly *a);
+
+/* state.c */
+const Expr *identity_of(Op op, const Type *type);
+void plan_state(Assembly *a);
+/* Appends a statement of the loop, with whatever the state must record of it. */
+void add_with_flags(const Assembly *a, const Stmt *stmt, const Stmt *original, Block *out);
+/* Makes a kernel's functions around its body, for the scans alone or for everything. */
+void finish_kernel(const Assembly *a, Kernel *kernel, Block body, bool is_survey);
+void add_state_results(Assembly *a);
+
+/* kernel.c */
+void build_kernels(Assembly *a);
+
+#endif

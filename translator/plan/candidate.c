@@ -1,0 +1,126 @@
+/* Takes one loop from normalised IR to a nest, or finds what stands in the way. */
+#include "analysis/dependence.h"
+#include "analysis/liveness.h"
+#include "ir/verify.h"
+#include "passes/passes.h"
+#include "plan/planner.h"
+
+enum { MOST_RECURRENCES = 4 };
+
+bool obstruct(Obstacle *obstacle, Span span, const char *pattern, ...) {
+    va_list arguments;
+    va_start(arguments, pattern);
+    *obstacle = (Obstacle){.span = span, .message = format_list(pattern, arguments)};
+    va_end(arguments);
+    return false;
+}
+
+static const Stmt *own_break(Block block) {
+    FOR_EACH (stmt, block) {
+        const Stmt *found = stmt->kind == STMT_BREAK ? stmt : NULL;
+        if (stmt->kind == STMT_IF)
+            found = own_break(stmt->body) ? own_break(stmt->body) : own_break(stmt->other);
+        if (found)
+            return found;
+    }
+    return NULL;
+}
+
+static bool can_run_on_device(Block code, Obstacle *obstacle) {
+    const Stmt *loop = LAST(code), *opaque = find_stmt(code, STMT_OPAQUE), *jump = find_stmt(code, STMT_EXIT);
+    if (opaque) {
+        obstruct(obstacle, opaque->span, "%s", opaque->reason);
+        obstacle->is_error = opaque->is_impossible && loop->is_asserted;
+        return false;
+    }
+    if (jump)
+        return obstruct(obstacle, jump->span, "%s, so its iterations are not known beforehand", jump->label->reason);
+    jump = own_break(one_pass(loop));
+    if (jump)
+        return obstruct(obstacle, jump->span, "'break' ends it early, so its iterations are not known beforehand; "
+                                              "record the result and let the loop run on");
+    const Var *hidden = find_unnameable(code);
+    return !hidden || obstruct(obstacle, hidden->span, "the static variable '%s' cannot be reached from the loop's function; "
+                                                       "move it to file scope there, or make it const", hidden->name);
+}
+
+static bool has_plain_prologue(Candidate *c) {
+    Block prologue = c->subject.prologue;
+    VarList declared = declared_variables(prologue), used = mentioned_variables(c->subject.code);
+    VarList addressed = addressed_variables(c->subject.code);
+    bool is_plain = !has_store(prologue) && !find_stmt(prologue, STMT_LOOP) && !addressed_variables(prologue).count;
+    FOR_EACH (var, declared)
+        is_plain &= !CONTAINS(used, var) || (!is_aggregate(var->type) && !CONTAINS(addressed, var));
+    return is_plain || obstruct(&c->obstacle, c->loop->span, "its initialiser does more than set numbers and pointers; move that before the loop");
+}
+
+static VarList possible_folds(const Stmt *loop) {
+    VarList carried = carried_variables(loop), folds = {0};
+    FOR_EACH (var, carried)
+        if (!mentions(loop->value, var))
+            PUSH(folds, var);
+    return folds;
+}
+
+bool prepare_candidate(Candidate *c, Planner *p, Block code, Surroundings around) {
+    *c = (Candidate){.planner = p, .loop = LAST(code)};
+    if (!can_run_on_device(code, &c->obstacle))
+        return false;
+    code = lift_variables(p, privatise_scratch(p, code, around));
+    VarList changed = changed_variables(code), declared = declared_variables(code);
+    FOR_EACH (var, changed)
+        if (!CONTAINS(declared, var) && outlives(p, around, var))
+            PUSH(c->live, var);
+    promote_cells(c, (Block){code.items, code.count - 1, 0}, LAST(code));
+    Block loop = expose_calls(c->subject.code, possible_folds(c->subject.code.items[0]));
+    c->subject.code = remove_dead_code(loop, c->live, true);
+    verify(c->subject.code, "preparing a nest");
+    if (!c->subject.code.count)
+        return obstruct(&c->obstacle, c->loop->span, "it changes nothing that is used afterwards");
+    c->loop = c->subject.code.items[0];
+    return has_plain_prologue(c);
+}
+
+static bool find_unstable_loads(Subject *subject, const Run *run, LoopList outermost) {
+    int before = subject->unstable.count;
+    FOR_EACH (read, run->accesses) {
+        if (!read->is_relied_on || read->is_on_host || !follows_a_store(read, outermost))
+            continue;
+        FOR_EACH (write, run->accesses)
+            if (write->is_write && !write->is_on_host && write->family == read->family && read->base &&
+                !CONTAINS(subject->unstable, read->expr) && may_meet(read, write))
+                PUSH(subject->unstable, read->expr);
+    }
+    return subject->unstable.count > before;
+}
+
+Run *analyse(Subject *subject) {
+    for (;;) {
+        Run *run = run_symbolically(subject);
+        find_axes(run);
+        if (!find_unstable_loads(subject, run, run->root->children))
+            return run;
+    }
+}
+
+static bool is_parallel(Candidate *c) {
+    c->subject.scans = (VarList){0};
+    c->subject.unstable = (ExprList){0};
+    c->run = analyse(&c->subject);
+    return classify_variables(c) && choose_parallel_loops(c);
+}
+
+Nest *plan_nest(Planner *p, Block code, Surroundings around, Obstacle *obstacle) {
+    Candidate c;
+    if (!prepare_candidate(&c, p, code, around)) {
+        *obstacle = c.obstacle;
+        return NULL;
+    }
+    for (int attempt = 0; !is_parallel(&c); attempt++) {
+        if (attempt == 0)
+            *obstacle = c.obstacle;
+        if (attempt == MOST_RECURRENCES || !rewrite_recurrence(&c))
+            return NULL;
+    }
+    return build_nest(&c);
+}

@@ -1,0 +1,111 @@
+/* Sorts the variables that a loop changes: counters, private ones, folds, and those that forbid running it in parallel. */
+#include "analysis/liveness.h"
+#include "passes/passes.h"
+#include "plan/planner.h"
+
+const Fold *fold_of(const Candidate *c, const Var *var) {
+    for (int i = 0; i < c->folds.count; i++)
+        if (c->folds.items[i].var == var)
+            return &c->folds.items[i];
+    return NULL;
+}
+
+VarList scanned_variables(const Candidate *c) {
+    VarList scanned = {0};
+    FOR_EACH (fold, c->folds)
+        if (fold.is_scan)
+            PUSH(scanned, fold.var);
+    return scanned;
+}
+
+static bool blame_variable(Candidate *c, const Var *var, const char *fix) {
+    Span set = c->loop->span, read = set;
+    Block all = all_statements(one_pass(c->loop));
+    FOR_EACH_REVERSED (stmt, all) {
+        if (stmt->target && root_variable(stmt->target) == var && stmt->span.file)
+            set = stmt->span;
+        if (stmt->span.file && ((stmt->value && mentions(stmt->value, var)) || (is_store(stmt) && mentions(stmt->target, var))))
+            read = stmt->span;
+    }
+    obstruct(&c->obstacle, set, "'%s' is set at line %d, and the next iteration reads it at line %d; %s", var->name, set.line, read.line, fix);
+    c->obstacle.carried = var;
+    return false;
+}
+
+static bool changes_order_of_sum(const Fold *fold) { return fold->kind == FOLD_OPERATOR && fold->var->type->kind == TYPE_FLOAT; }
+
+static bool add_fold(Candidate *c, const Var *var, VarList watched) {
+    VarList addressed = addressed_variables(c->subject.code);
+    Fold fold = CONTAINS(addressed, var) ? (Fold){0} : find_fold(one_pass(c->loop), var, watched);
+    if (fold.kind == FOLD_NONE)
+        return blame_variable(c, var, "compute it from the loop's counter, or set it afresh in each iteration");
+    if (c->planner->plan->options.ordered_sums && changes_order_of_sum(&fold))
+        return blame_variable(c, var, "--ordered-sums keeps that order");
+    PUSH(c->folds, fold);
+    return true;
+}
+
+static bool is_listed_private(const Stmt *loop, const Var *var) {
+    FOR_EACH (name, loop->privates)
+        if (equal(name, var->name))
+            return true;
+    return false;
+}
+
+/* The survey computes the scan alone, from memory as it was before the loop. */
+static bool can_survey(Candidate *c, const Var *var) {
+    VarList wanted = {0};
+    PUSH(wanted, var);
+    Block slice = remove_dead_code(c->subject.code, wanted, false);
+    VarList needed = mentioned_variables(slice), addressed = addressed_variables(c->subject.code);
+    FOR_EACH (other, needed) {
+        const Fold *fold = other == var ? NULL : fold_of(c, other);
+        if ((fold && fold->kind != FOLD_LAST) || (CONTAINS(addressed, other) && other->storage == STORAGE_LOCAL))
+            return blame_variable(c, var, format("its running value depends on '%s' too; compute that in a loop of its own", other->name));
+    }
+    ExprList loads = all_expressions(slice);
+    FOR_EACH (access, c->run->accesses)
+        access->is_relied_on |= CONTAINS(loads, access->expr);
+    return true;
+}
+
+static bool check_scans(Candidate *c) {
+    VarList scanned = scanned_variables(c);
+    if (scanned.count) {
+        c->subject.scans = scanned;
+        c->run = analyse(&c->subject);
+    }
+    FOR_EACH (var, scanned)
+        if (!can_survey(c, var))
+            return false;
+    return true;
+}
+
+bool classify_variables(Candidate *c) {
+    const Loop *loop = c->run->root->children.items[0];
+    c->folds.count = 0;
+    if (!loop->is_counted)
+        return obstruct(&c->obstacle, c->loop->value->span.file ? c->loop->value->span : c->loop->span,
+                        "its number of iterations is not known when it starts; "
+                        "compare an integer counter with a bound that the loop does not change");
+    VarList carried = carried_variables(c->loop), changed = changed_variables(c->subject.code), watched = {0};
+    VarList addressed = addressed_variables(c->subject.code), declared = declared_variables(c->subject.code);
+    FOR_EACH (var, addressed)
+        if (var->storage == STORAGE_LOCAL && !CONTAINS(declared, var))
+            return blame_variable(c, var, "declare it inside the loop");
+    FOR_EACH (var, changed)
+        if (CONTAINS(carried, var) || CONTAINS(c->live, var))
+            PUSH(watched, var);
+    FOR_EACH (var, watched) {
+        const Induction *induction = induction_of(loop, var);
+        if (induction && !induction->step->loop)
+            continue;
+        if (CONTAINS(carried, var) && !is_listed_private(c->loop, var)) {
+            if (!add_fold(c, var, watched))
+                return false;
+        } else if (CONTAINS(c->live, var)) {
+            PUSH(c->folds, (Fold){.var = var, .kind = FOLD_LAST});
+        }
+    }
+    return check_scans(c);
+}

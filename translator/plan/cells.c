@@ -1,0 +1,174 @@
+/* Memory that a whole loop reaches at one address becomes a variable: the host reads it before and writes it after.
+ *
+ * That hands globals and small structs to the kernel by value, and shows `*sum += x[i]` to be a reduction. The host's
+ * accesses take part in the overlap tests, which makes it safe. */
+#include "plan/planner.h"
+
+enum { MOST_LEAVES = 64 };
+
+typedef struct {
+    const Expr *origin; /* an address without its constant offsets */
+    int64_t offset;
+    const Var *var;
+    const Expr *place;
+    bool is_written;
+} Cell;
+
+typedef struct {
+    LIST(Cell) cells;
+    ExprList origins; /* whose accesses at constant offsets are promoted */
+    LIST(Cell) written;
+} Promotion;
+
+static const Expr *origin_of(const Expr *pointer, int64_t *offset) {
+    for (; pointer->kind == EXPR_OFFSET && operand(pointer, 1)->kind == EXPR_CONSTANT; pointer = operand(pointer, 0))
+        *offset += operand(pointer, 1)->integer * pointer->integer;
+    return pointer;
+}
+
+static bool has_same(ExprList list, const Expr *expr) {
+    FOR_EACH (each, list)
+        if (same_expr(each, expr))
+            return true;
+    return false;
+}
+
+static bool is_promoted(const Promotion *p, const Expr *place) {
+    int64_t offset = 0;
+    const Expr *origin = place->kind == EXPR_DEREF ? origin_of(operand(place, 0), &offset) : NULL;
+    if (!origin || leaf_count(place->type) > MOST_LEAVES)
+        return false;
+    FOR_EACH (written, p->written)
+        if (same_expr(written.origin, origin) && offset < written.offset + written.place->type->size && written.offset < offset + place->type->size)
+            return true;
+    return has_same(p->origins, origin);
+}
+
+static Cell *cell_for(Promotion *p, const Expr *place) {
+    int64_t offset = 0;
+    const Expr *origin = origin_of(operand(place, 0), &offset);
+    for (int i = 0; i < p->cells.count; i++) {
+        Cell *cell = &p->cells.items[i];
+        if (cell->offset == offset && cell->var->type == place->type && same_expr(cell->origin, origin))
+            return cell;
+    }
+    PUSH(p->cells, (Cell){origin, offset, new_var(place->name ? place->name : "cell", place->type, place->span), place, false});
+    return &LAST(p->cells);
+}
+
+static const Expr *read_cells(Promotion *p, const Expr *place) {
+    if (!is_aggregate(place->type))
+        return at(place->span, variable(cell_for(p, place)->var));
+    ExprList parts = {0};
+    for (int64_t i = 0; i < part_count(place->type); i++)
+        PUSH(parts, read_cells(p, part(place, i)));
+    return compose(place->type, parts);
+}
+
+static void write_cells(Promotion *p, const Expr *place, const Expr *value, Block *out) {
+    if (!is_aggregate(place->type)) {
+        cell_for(p, place)->is_written = true;
+        PUSH(*out, assign(read_cells(p, place), value));
+    }
+    for (int64_t i = 0; i < part_count(place->type); i++)
+        write_cells(p, part(place, i), part(value, i), out);
+}
+
+static const Expr *promote_read(void *context, const Expr *expr, const Expr *original) {
+    return is_promoted(context, original) ? read_cells(context, original) : expr;
+}
+
+static void promote_write(void *context, const Stmt *stmt, const Stmt *original, Block *out) {
+    if (!is_store(original) || !is_promoted(context, original->target)) {
+        PUSH(*out, stmt);
+        return;
+    }
+    const Expr *value = stmt->value;
+    if (is_aggregate(value->type)) {
+        const Var *whole = new_temporary("value", value->type, value->span);
+        PUSH(*out, declare(whole));
+        PUSH(*out, assign(variable(whole), value));
+        value = variable(whole);
+    }
+    write_cells(context, original->target, value, out);
+}
+
+static bool is_invariant(const Expr *expr, VarList changed) {
+    FOR_EACH (each, expr->operands)
+        if (!is_invariant(each, changed))
+            return false;
+    return expr->kind != EXPR_ADDRESS && !CONTAINS(changed, expr->var);
+}
+
+/* Whether the code indexes the array that `root` points into, or with `by_store`, stores into it so. */
+static bool is_indexed(Block code, const Expr *root, VarList changed, bool by_store) {
+    ExprList places = by_store ? (ExprList){0} : all_expressions(code);
+    Block all = by_store ? all_statements(code) : (Block){0};
+    FOR_EACH (stmt, all)
+        if (is_store(stmt))
+            PUSH(places, stmt->target);
+    FOR_EACH (place, places) {
+        if (place->kind != EXPR_DEREF || !same_expr(root_pointer(operand(place, 0)), root))
+            continue;
+        if (by_store ? !is_invariant(operand(place, 0), changed) : origin_of(operand(place, 0), &(int64_t){0})->kind == EXPR_OFFSET)
+            return true;
+    }
+    return false;
+}
+
+/* Variables of the host that are only reached by name and constant indexes. */
+static Promotion find_objects(Block code) {
+    Promotion p = {0};
+    VarList mentioned = mentioned_variables(code);
+    FOR_EACH (var, mentioned)
+        if (var->object && !is_indexed(code, variable(var), (VarList){0}, false) && leaf_count(var->object->type) <= (int64_t)4 * MOST_LEAVES)
+            PUSH(p.origins, variable(var));
+    return p;
+}
+
+static Promotion find_fixed_stores(Block loop) {
+    Promotion p = {0};
+    VarList changed = changed_variables(loop), addressed = addressed_variables(loop);
+    FOR_EACH (var, addressed)
+        PUSH(changed, var);
+    Block all = all_statements(loop);
+    FOR_EACH (stmt, all) {
+        const Expr *pointer = is_store(stmt) ? operand(stmt->target, 0) : NULL;
+        if (!pointer || !is_invariant(pointer, changed))
+            continue;
+        /* A struct may have a sum beside an array, but `bins[0]++` belongs with `bins[k]++`. */
+        Cell cell = {.place = stmt->target};
+        cell.origin = origin_of(pointer, &cell.offset);
+        if (pointer->record || !is_indexed(loop, root_pointer(pointer), changed, true))
+            PUSH(p.written, cell);
+    }
+    return p;
+}
+
+static Block load_cells(Candidate *c, const Promotion *p) {
+    Block loads = {0};
+    FOR_EACH (cell, p->cells) {
+        PUSH(loads, declare(cell.var));
+        PUSH(loads, assign(variable(cell.var), cell.place));
+        PUSH(c->cells, cell.var);
+        if (cell.is_written) {
+            PUSH(c->subject.epilogue, assign(cell.place, variable(cell.var)));
+            PUSH(c->live, cell.var);
+        }
+    }
+    return loads;
+}
+
+void promote_cells(Candidate *c, Block prologue, const Stmt *loop) {
+    Block code = {0};
+    append_block(&code, prologue);
+    PUSH(code, loop);
+    Promotion objects = find_objects(code);
+    code = rewrite_block(&(Rewriter){&objects, promote_read, promote_write}, code);
+    c->subject.prologue = load_cells(c, &objects);
+    append_block(&c->subject.prologue, (Block){code.items, code.count - 1, 0});
+
+    Promotion stores = find_fixed_stores(block_of(LAST(code)));
+    c->subject.code = rewrite_block(&(Rewriter){&stores, promote_read, promote_write}, block_of(LAST(code)));
+    append_block(&c->subject.prologue, load_cells(c, &stores));
+}

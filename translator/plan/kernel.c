@@ -1,0 +1,81 @@
+/* Makes the function that runs one iteration: the loop, with each parallel level replaced by one of its passes. */
+#include "analysis/liveness.h"
+#include "ir/verify.h"
+#include "passes/passes.h"
+#include "plan/assembly.h"
+
+static void add_one_pass(Assembly *a, int dimension, const Stmt *stmt, Block *out) {
+    const Loop *loop = a->c->parallel.items[dimension];
+    VarList carried = carried_variables(loop->stmt);
+    FOR_EACH (induction, loop->inductions) {
+        const Expr *step = map_get(&a->steps, &loop->inductions.items[induction_at]);
+        const Fold *fold = fold_of(a->c, induction.var);
+        if (step && CONTAINS(carried, induction.var) && (!fold || fold->kind == FOLD_LAST))
+            PUSH(*out, advance(induction.var, variable(a->counters.items[dimension]), hand_over(a, step)));
+    }
+    append_block(out, stmt->other);
+    append_block(out, stmt->body);
+}
+
+static void specialise(void *context, const Stmt *stmt, const Stmt *original, Block *out) {
+    Assembly *a = context;
+    FOR_EACH (loop, a->c->parallel)
+        if (loop->stmt == original) {
+            add_one_pass(a, loop_at, stmt, out);
+            return;
+        }
+    FOR_EACH (access, a->c->run->accesses)
+        if (a->c->updates.count && access->stmt == original && access->is_write && access->bins) {
+            Stmt *update = copy_stmt(as_update(original));
+            update->target = stmt->target;
+            update->value = rewrite_expr(&(Rewriter){a, placed, NULL}, update->value);
+            update->bins = access->bins;
+            PUSH(*out, update);
+            return;
+        }
+    if (stmt->kind != STMT_EXTENT)
+        add_with_flags(a, stmt, original, out);
+}
+
+static bool is_in_state(const Assembly *a, const Var *var) {
+    FOR_EACH (slot, a->slots)
+        if (var == slot.flag_var || var == (slot.last_var ? slot.last_var : slot.fold->var))
+            return true;
+    return CONTAINS(a->counters, var);
+}
+
+/* Variables from outside the loop become arguments, or the iteration's own where it changes them. */
+static Block bind_variables(Assembly *a, Block body) {
+    VarList mentioned = mentioned_variables(body), declared = declared_variables(body), changed = changed_variables(body);
+    VarList carried = carried_variables(a->c->loop);
+    Table values = {0};
+    Block bound = {0};
+    FOR_EACH (var, mentioned) {
+        if (var->storage != STORAGE_LOCAL || CONTAINS(declared, var) || is_in_state(a, var))
+            continue;
+        if (!CONTAINS(changed, var)) {
+            map_set(&values, var, hand_over(a, variable(var)));
+            continue;
+        }
+        PUSH(bound, declare(var));
+        if (CONTAINS(carried, var) && induction_of(a->c->run->root->children.items[0], var))
+            PUSH(bound, assign(variable(var), hand_over(a, variable(var))));
+    }
+    append_block(&bound, substitute(&values, body));
+    return bound;
+}
+
+void build_kernels(Assembly *a) {
+    Block body = rewrite_block(&(Rewriter){a, placed, specialise}, a->c->subject.code);
+    VarList wanted = {0};
+    FOR_EACH (slot, a->slots) {
+        PUSH(wanted, slot.last_var ? slot.last_var : slot.fold->var);
+        if (slot.flag_var)
+            PUSH(wanted, slot.flag_var);
+    }
+    body = bind_variables(a, remove_dead_code(body, wanted, true));
+    verify(body, "building a kernel");
+    if (a->nest->survey)
+        finish_kernel(a, a->nest->survey, body, true);
+    finish_kernel(a, &a->nest->kernel, body, false);
+}

@@ -1,0 +1,168 @@
+/* Puts a nest together: what the host works out, hands over and takes back. */
+#include "analysis/bounds.h"
+#include "analysis/liveness.h"
+#include "passes/passes.h"
+#include "plan/assembly.h"
+
+const Var *new_argument(Assembly *a, const char *name, const Type *type, int base, bool is_shift) {
+    Var *var = NEW(Var, .name = name, .type = type, .storage = STORAGE_ARGUMENT);
+    PUSH(a->nest->arguments, (Argument){var, 0, base, is_shift});
+    return var;
+}
+
+static int base_to_move_by(const Assembly *a, const Var *var) {
+    if (!a->moves_pointers || var->type != pointer_type())
+        return -1;
+    return INDEX_OF(a->nest->footprint.bases, base_of(settled_value(a->c->run, var)));
+}
+
+const Expr *hand_over(Assembly *a, const Expr *value) {
+    if (value->kind == EXPR_CONSTANT)
+        return value;
+    const Var *var = value->var;
+    int64_t known = 0;
+    if (var->type->kind == TYPE_INTEGER && is_number(map_get(&a->c->run->settled, var), &known))
+        return integer_constant(var->type, known);
+    if (!map_get(&a->arguments, var)) {
+        /* Narrow push constants are a feature that devices may lack. */
+        const Type *type = var->type->size >= 4 ? var->type : is_half(var->type) ? float_type(4) : int32_type();
+        const Expr *argument = variable(new_argument(a, var->name, type, base_to_move_by(a, var), false));
+        PUSH(a->nest->handover, assign(argument, convert(value, type)));
+        map_set(&a->arguments, var, convert(argument, var->type));
+    }
+    return map_get(&a->arguments, var);
+}
+
+const Stmt *advance(const Var *var, const Expr *passes, const Expr *step) {
+    if (var->type == pointer_type() && step->kind == EXPR_CONSTANT)
+        return assign(variable(var), offset(variable(var), passes, step->integer));
+    if (var->type == pointer_type())
+        return assign(variable(var), offset(variable(var), binary(OP_MULTIPLY, passes, step), 1));
+    /* Unsigned, since the distance may not fit a signed type even though both ends do. */
+    const Type *type = integer_type(var->type->size == 8 ? 8 : 4, false);
+    const Expr *distance = binary(OP_MULTIPLY, convert(passes, type), convert(step, type));
+    return assign(variable(var), convert(binary(OP_ADD, convert(variable(var), type), distance), var->type));
+}
+
+static const Var *add_formula(Nest *nest, const char *name, const Poly *value) {
+    PUSH(nest->formulas, (Formula){new_temporary(name, int64_type(), nest->span), value});
+    return LAST(nest->formulas).var;
+}
+
+static void plan_dimensions(Assembly *a) {
+    Nest *nest = a->nest;
+    FOR_EACH (loop, a->c->parallel) {
+        const Poly *count = shifted(greatest(loop->count, constant(0)), is_tail_tested(loop->stmt));
+        PUSH(nest->counts, add_formula(nest, "count", count));
+        if (loop_at > 0)
+            PUSH(nest->inner_counts, hand_over(a, variable(LAST(nest->counts)))->var);
+        PUSH(a->counters, new_temporary("pass", int64_type(), loop->stmt->span));
+    }
+    const Loop *outermost = a->c->run->root->children.items[0];
+    for (const Loop *loop = LAST(a->c->parallel); loop->parent; loop = loop->parent)
+        for (int i = 0; i < loop->inductions.count && (loop == outermost || CONTAINS(a->c->parallel, loop)); i++) {
+            const Induction *induction = &loop->inductions.items[i];
+            int64_t step = 0;
+            if (is_number(induction->step, &step))
+                map_set(&a->steps, induction, integer_constant(int64_type(), step));
+            else if (!induction->step->loop)
+                map_set(&a->steps, induction, variable(add_formula(nest, format("%s_step", induction->var->name), induction->step)));
+        }
+}
+
+static void plan_epilogue(Assembly *a) {
+    const Candidate *c = a->c;
+    Nest *nest = a->nest;
+    const Loop *loop = c->run->root->children.items[0];
+    const Poly *passes = shifted(greatest(loop->count, constant(0)), is_tail_tested(c->loop));
+    const Var *count = loop == c->parallel.items[0] ? nest->counts.items[0] : add_formula(nest, "count", passes);
+    Block finals = {0};
+    FOR_EACH (induction, loop->inductions) {
+        const Expr *step = map_get(&a->steps, &loop->inductions.items[induction_at]);
+        if (step && !fold_of(c, induction.var))
+            PUSH(finals, advance(induction.var, variable(count), step));
+    }
+    if (!is_tail_tested(c->loop))
+        append_block(&finals, c->loop->other);
+    nest->epilogue = remove_dead_code(finals, c->live, true);
+    add_state_results(a);
+    append_block(&nest->epilogue, c->subject.epilogue);
+}
+
+static bool is_output(const Nest *nest, const Var *var) {
+    FOR_EACH (output, nest->outputs)
+        if (output.var == var)
+            return true;
+    return false;
+}
+
+static void plan_inputs_and_outputs(const Candidate *c, Nest *nest) {
+    Block all = {0};
+    append_block(&all, c->subject.prologue);
+    append_block(&all, c->subject.code);
+    VarList declared = declared_variables(all), mentioned = mentioned_variables(all);
+    Block host = {0};
+    append_block(&host, c->subject.prologue);
+    append_block(&host, nest->handover);
+    append_block(&host, nest->epilogue);
+    FOR_EACH (var, mentioned) {
+        if (CONTAINS(declared, var) || var->storage != STORAGE_LOCAL)
+            continue;
+        bool is_returned = CONTAINS(c->live, var) && !is_output(nest, var);
+        if (is_returned)
+            PUSH(nest->outputs, (Output){var, NULL});
+        if (is_live_before(all, var, false) || is_live_before(host, var, is_returned))
+            PUSH(nest->footprint.inputs, var);
+    }
+}
+
+/* The footprint speaks of the values that variables had before the prologue. */
+static void plan_prologue(const Candidate *c, Nest *nest) {
+    VarList changed = changed_variables(c->subject.prologue);
+    FOR_EACH (var, nest->footprint.inputs) {
+        if (!CONTAINS(changed, var) || var->type->kind == TYPE_FLOAT)
+            continue;
+        const Expr *saved = variable(new_temporary(format("%s_before", var->name), var->type, var->span));
+        PUSH(nest->prologue, assign(saved, variable(var)));
+        map_set(&nest->footprint.atom_values, intern_atom((Atom){.kind = ATOM_INPUT, .var = var, .type = var->type}), saved);
+    }
+    append_block(&nest->prologue, c->subject.prologue);
+}
+
+static void lay_out_arguments(Nest *nest) {
+    __typeof__(nest->arguments) ordered = {0};
+    for (int size = 8; size >= 4; size -= 4)
+        FOR_EACH (argument, nest->arguments) {
+            if (argument.var->type->size != size)
+                continue;
+            argument.offset = nest->arguments_size;
+            nest->arguments_size += size;
+            PUSH(ordered, argument);
+        }
+    nest->arguments = ordered;
+    nest->arguments_size = (int)round_up(nest->arguments_size, 8);
+}
+
+static void estimate_passes(Nest *nest, const Loop *loop) {
+    FOR_EACH (child, loop->children) {
+        map_set(&nest->most_passes, child, upper_bound(&(Bounder){0}, child->outside, child->count));
+        estimate_passes(nest, child);
+    }
+}
+
+Nest *build_nest(Candidate *c) {
+    Nest *nest = NEW(Nest, .span = c->loop->span, .footprint = c->footprint, .loops = c->run->root, .parallel = c->parallel);
+    Assembly a = {.c = c, .nest = nest};
+    choose_extents(c->planner, &nest->footprint);
+    place_accesses(&a);
+    plan_bins(&a);
+    plan_dimensions(&a);
+    plan_state(&a);
+    build_kernels(&a);
+    plan_epilogue(&a);
+    plan_inputs_and_outputs(c, nest);
+    plan_prologue(c, nest);
+    lay_out_arguments(nest);
+    estimate_passes(nest, nest->loops);
+    return nest;
+}

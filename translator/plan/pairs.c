@@ -1,0 +1,183 @@
+/* Judges each pair of accesses of which one writes: it needs nothing, a test at the call, or C's order. */
+#include "analysis/dependence.h"
+#include "plan/planner.h"
+
+typedef enum { NEED_NOTHING, NEED_APART, NEED_APART_OR_IN_PLACE, NEED_ORDER } Need;
+
+bool follows_a_store(const Access *read, LoopList parallel) {
+    for (const Loop *loop = read->context->loop; loop->parent; loop = loop->parent)
+        if (!CONTAINS(parallel, loop) && has_store(one_pass(loop->stmt)))
+            return true;
+    return read->follows_store;
+}
+
+static const Var *object_of(const Access *access) { return access->base && access->base->var ? access->base->var->object : NULL; }
+
+static bool are_distinct_objects(const Access *a, const Access *b) {
+    const Var *first = object_of(a), *second = object_of(b);
+    if ((first && first->value) || (second && second->value))
+        return true;
+    return first && second && first != second && !equal(first->name, second->name);
+}
+
+static bool is_restricted(const Access *access) { return access->base && access->base->var && access->base->var->is_restrict; }
+
+static bool are_one_cell(const Access *a, const Access *b) {
+    return a->is_on_host && b->is_on_host && (a == b || (a->is_write != b->is_write && a->base == b->base && a->offset == b->offset && a->size == b->size));
+}
+
+/* Whether they must not meet at all, not even within one iteration. */
+static bool must_never_meet(const Access *write, const Access *other, LoopList parallel) {
+    return write->is_on_host || other->is_on_host || (other->is_write && write != other && (write->is_exclusive || other->is_exclusive)) ||
+           (other->is_relied_on && follows_a_store(other, parallel));
+}
+
+/* The position of the first parallel loop for which there is no proof, or the number of them. */
+static int proven_loops(const Candidate *c, const Access *a, const Access *b) {
+    FOR_EACH (loop, c->parallel)
+        if (!loop->stmt->is_asserted && (!are_comparable(a, b) || may_meet_across(a, b, loop, (LoopList){c->parallel.items, loop_at, 0})))
+            return loop_at;
+    return c->parallel.count;
+}
+
+static bool is_wholly_asserted(const Candidate *c) {
+    FOR_EACH (loop, c->parallel)
+        if (!loop->stmt->is_asserted)
+            return false;
+    return true;
+}
+
+static Need judge_within_family(const Candidate *c, const Box *write, const Box *other, bool never_meet) {
+    const Access *a = write->access, *b = other->access;
+    bool is_bounded = write->axes.count && other->axes.count;
+    int proven = never_meet ? 0 : proven_loops(c, a, b);
+    if (never_meet ? !may_meet(a, b) : proven == c->parallel.count) {
+        if (needs_no_test(a, b))
+            return NEED_NOTHING;
+        return !is_bounded ? NEED_ORDER : never_meet ? NEED_APART : NEED_APART_OR_IN_PLACE;
+    }
+    return proven == 0 && is_bounded && are_likely_apart(a, b, c->planner->ordered) ? NEED_APART : NEED_ORDER;
+}
+
+static Need judge(const Candidate *c, const Box *write, const Box *other) {
+    const Access *a = write->access, *b = other->access;
+    bool never_meet = must_never_meet(a, b, c->parallel), is_bounded = write->axes.count && other->axes.count;
+    bool is_asserted = c->parallel.items[0]->stmt->is_asserted;
+    if (are_one_cell(a, b) || are_distinct_objects(a, b) || (a->bins && a->bins == b->bins))
+        return NEED_NOTHING;
+    if (is_wholly_asserted(c) && (!never_meet || !a->base || !b->base || (!is_bounded && a->family != b->family)))
+        return NEED_NOTHING;
+    if (a->base && a->family == b->family)
+        return judge_within_family(c, write, other, never_meet);
+    if (!is_bounded && a != b && (is_restricted(a) || is_restricted(b)))
+        return NEED_NOTHING;
+    /* A test that may fail must not cost an asserted loop its parallelism. */
+    if (!a->base || !b->base || (is_asserted && !is_bounded))
+        return NEED_ORDER;
+    bool is_plain = !never_meet && !a->bins && !b->bins && is_bounded && are_comparable(a, b);
+    return is_plain && proven_loops(c, a, b) == c->parallel.count ? NEED_APART_OR_IN_PLACE : NEED_APART;
+}
+
+static bool is_half_of_update(const Candidate *c, const Access *access, const Stmt *model) {
+    const Stmt *update = access->is_on_host || access->is_relied_on ? NULL : as_update(access->stmt);
+    if (!update || update->op != model->op || update->target->type != model->target->type || !same_expr(access->expr, update->target))
+        return false;
+    ExprList operand_parts = all_subexpressions(update->value);
+    FOR_EACH (each, operand_parts)
+        if (same_expr(each, update->target))
+            return false;
+    return !(c->planner->plan->options.ordered_sums && update->target->type->kind == TYPE_FLOAT);
+}
+
+/* Makes atomic all that may meet this write, if all of that updates in one way. */
+static bool make_atomic(Candidate *c, Access *write) {
+    const Stmt *model = write->bins || write->is_on_host ? NULL : as_update(write->stmt);
+    AccessList group = {0};
+    FOR_EACH (access, c->run->accesses) {
+        bool is_related = write->base ? access->family == write->family && !are_different_members(access, write) : access->stmt == write->stmt && same_expr(access->expr, write->expr);
+        if (is_related && (!model || !is_half_of_update(c, access, model)))
+            return false;
+        if (is_related)
+            PUSH(group, access);
+    }
+    PUSH(c->updates, write);
+    FOR_EACH (access, group)
+        access->bins = c->updates.count;
+    return true;
+}
+
+static bool blame_pair(Candidate *c, const Box *write, const Box *other) {
+    const Access *a = write->access, *b = other->access;
+    Span first = a->expr->span, second = b->expr->span;
+    if (!a->base || !b->base)
+        obstruct(&c->obstacle, a->base ? second : first,
+                 "'%s' is reached through pointers that may lead to '%s', which line %d writes; if they never do, put KILN_PARALLEL before the loop",
+                 a->base ? other->name : write->name, write->name, first.line);
+    else
+        obstruct(&c->obstacle, first, "'%s' is written at line %d, and another iteration may %s the same element at line %d; %s", write->name,
+                 first.line, b->is_write ? "write" : "read", second.line,
+                 is_data_dependent(a) || is_data_dependent(b) || b->is_write ? "if none does, put KILN_PARALLEL before the loop"
+                                                                            : "write the results to a second array");
+    c->obstacle.write = a;
+    c->obstacle.other = b;
+    if (a != b && (first.line != second.line || first.column != second.column)) {
+        c->obstacle.note = "the other access is here";
+        c->obstacle.note_span = c->obstacle.span.line == second.line && c->obstacle.span.column == second.column ? first : second;
+    }
+    return false;
+}
+
+/* An asserted loop's iterations may run in any order, which is less than at the same time. */
+static bool updates_may_collide(const Candidate *c, const Access *write) {
+    if (!write->base)
+        return true;
+    FOR_EACH (access, c->run->accesses)
+        if (access->is_write && !access->is_on_host && access->family == write->family && may_meet_across(write, access, c->parallel.items[0], (LoopList){0}))
+            return true;
+    return false;
+}
+
+static void find_updates(Candidate *c) {
+    FOR_EACH (box, c->footprint.boxes) {
+        Access *write = (Access *)box->access;
+        if (write->is_write && !write->is_on_host && as_update(write->stmt) && updates_may_collide(c, write))
+            make_atomic(c, write);
+    }
+}
+
+static bool judge_all(Candidate *c) {
+    c->footprint.tests = (TestList){0};
+    FOR_EACH (write, c->footprint.boxes)
+        FOR_EACH (other, c->footprint.boxes) {
+            if (!write->access->is_write || (other->access->is_write && other_at < write_at) || (other->access->is_leaf && !other->access->is_relied_on))
+                continue;
+            Need need = judge(c, write, other);
+            if (need == NEED_ORDER)
+                return blame_pair(c, write, other);
+            if (need != NEED_NOTHING)
+                PUSH(c->footprint.tests, (Test){write_at, other_at, need == NEED_APART_OR_IN_PLACE});
+        }
+    return true;
+}
+
+bool find_tests(Candidate *c, bool may_update) {
+    FOR_EACH (box, c->footprint.boxes)
+        ((Access *)box->access)->is_exclusive = CONTAINS(c->exclusive, box->access->expr);
+    if (may_update)
+        find_updates(c);
+    if (judge_all(c))
+        return true;
+    FOR_EACH (access, c->run->accesses)
+        access->bins = may_update ? 0 : access->bins;
+    return false;
+}
+
+TestList tests_of_reliance(const Footprint *footprint) {
+    TestList tests = {0};
+    FOR_EACH (read, footprint->boxes)
+        FOR_EACH (write, footprint->boxes)
+            if (read->access->is_relied_on && write->access->is_write && follows_a_store(read->access, (LoopList){0}) &&
+                !are_distinct_objects(read->access, write->access))
+                PUSH(tests, (Test){write_at, read_at, false});
+    return tests;
+}

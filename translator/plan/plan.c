@@ -1,0 +1,195 @@
+/* Walks each compute function: first to find its nests, then to see what the statements between them need. */
+#include "passes/passes.h"
+#include "plan/regions.h"
+
+/* Within a host loop, a launch for fewer iterations than this costs more than it could ever gain. */
+enum { FEW_ITERATIONS = 16 };
+
+typedef LIST(Obstacle) ObstacleList;
+
+static void add_nests(const Step *step, NestList *nests) {
+    if (step->nest)
+        PUSH(*nests, step->nest);
+    if (step->region)
+        add_region_nests(step->region->pieces, nests);
+    FOR_EACH (child, step->children)
+        add_nests(child, nests);
+}
+
+static bool has_nests(const Step *step) {
+    NestList nests = {0};
+    add_nests(step, &nests);
+    return nests.count > 0;
+}
+
+static bool is_narrow(const Nest *nest) {
+    const Poly *iterations = constant(1);
+    FOR_EACH (loop, nest->parallel)
+        iterations = times(iterations, loop->count);
+    return is_number(iterations, NULL) && constant_term(iterations) < FEW_ITERATIONS;
+}
+
+static bool calls_compute_function(Block code) {
+    Block all = all_statements(code);
+    FOR_EACH (stmt, all)
+        if (stmt->callee && stmt->callee->is_compute)
+            return true;
+    ExprList expressions = all_expressions(code);
+    FOR_EACH (expr, expressions)
+        if (expr->callee && expr->callee->is_compute)
+            return true;
+    return false;
+}
+
+static Step *find_nests(Planner *p, const Outline *outline, ObstacleList *obstacles);
+
+static void find_nests_in_children(Planner *p, Step *step, const Stmt *loop, ObstacleList *obstacles) {
+    int outer = p->ordered.count;
+    VarList changed = loop ? changed_variables(block_of(loop)) : (VarList){0};
+    FOR_EACH (var, changed)
+        if (mentions(loop->value, var))
+            PUSH(p->ordered, var);
+    p->host_loops += loop != NULL;
+    FOR_EACH (child, step->outline->children)
+        PUSH(step->children, find_nests(p, child, obstacles));
+    p->host_loops -= loop != NULL;
+    p->ordered.count = outer;
+}
+
+static bool can_splice_nests(const Step *step) {
+    FOR_EACH (child, step->children)
+        if (has_nests(child) && !can_splice_nests(child))
+            return false;
+    return step->outline->is_spliceable || !(step->nest || step->region);
+}
+
+static void find_region(Planner *p, Step *step, ObstacleList *obstacles) {
+    Obstacle obstacle = {0};
+    step->children.count = 0;
+    step->region = plan_region(p, step->outline, &obstacle);
+    if (!step->region && obstacle.message)
+        PUSH(*obstacles, obstacle);
+}
+
+static const Stmt *own_loop(const Outline *outline) {
+    Block body = outline->kind == OUTLINE_LOOP && outline->ir->body.count ? LAST(outline->ir->body)->body : (Block){0};
+    return body.count == 1 && body.items[0]->kind == STMT_LOOP ? body.items[0] : NULL;
+}
+
+static void find_nests_in_loop(Planner *p, Step *step, const Stmt *loop, ObstacleList *obstacles) {
+    const Outline *outline = step->outline;
+    Obstacle obstacle = {0};
+    ObstacleList inner = {0};
+    Block code = normalise(outline->ir->body);
+    Nest *nest = code.count && LAST(code)->kind == STMT_LOOP ? plan_nest(p, code, surroundings_of(p, outline), &obstacle) : NULL;
+    step->region = plan_fission(p, outline, nest);
+    if (step->region)
+        return;
+    bool calls = calls_compute_function(outline->ir->body);
+    if (!nest || is_narrow(nest))
+        find_nests_in_children(p, step, loop, &inner);
+    bool has_inner_work = has_nests(step) || (calls && (!nest || is_narrow(nest)));
+    if (nest && !has_inner_work && !(is_narrow(nest) && p->host_loops && !nest->parallel.items[0]->children.count)) {
+        step->nest = nest;
+        step->children.count = 0;
+        return;
+    }
+    if (!nest && obstacle.message && (!has_inner_work || obstacle.is_error || loop->is_asserted))
+        PUSH(*obstacles, obstacle);
+    FOR_EACH (each, inner)
+        if (has_inner_work || each.is_error)
+            PUSH(*obstacles, each);
+}
+
+static Step *find_nests(Planner *p, const Outline *outline, ObstacleList *obstacles) {
+    Step *step = NEW(Step, .outline = outline);
+    const Stmt *loop = own_loop(outline);
+    if (loop)
+        find_nests_in_loop(p, step, loop, obstacles);
+    else
+        find_nests_in_children(p, step, NULL, obstacles);
+    if (outline->is_spliceable && !can_splice_nests(step) && outline != p->function->source->outline)
+        find_region(p, step, obstacles);
+    return step;
+}
+
+/* Nests whose text is shared with a neighbouring statement's, right in the function's body. */
+static void drop_unspliceable_nests(Step *body, ObstacleList *obstacles) {
+    FOR_EACH (child, body->children) {
+        if (can_splice_nests(child))
+            continue;
+        PUSH(*obstacles, (Obstacle){child->outline->span, "its macro makes several statements; put them in braces", .note = NULL});
+        *child = (Step){.outline = child->outline};
+    }
+}
+
+static void report_obstacle(const Planner *p, Obstacle obstacle) {
+    const char *name = p->function->source->function->name;
+    if (obstacle.is_error)
+        report(p->diagnostics, SEVERITY_ERROR, obstacle.span, "a loop of '%s' is asserted parallel, but %s", name, obstacle.message);
+    else
+        report(p->diagnostics, SEVERITY_WARNING, obstacle.span, "a loop of '%s' runs in order on the host: %s", name, obstacle.message);
+    if (obstacle.note)
+        report(p->diagnostics, SEVERITY_NOTE, obstacle.note_span, "%s", obstacle.note);
+}
+
+static void warn_of_unbounded(const Planner *p, const Box *box) {
+    if (box->axes.count || (box->begin && box->end) || box->takes_extent)
+        return;
+    Span span = box->access->expr->span;
+    if (box->access->base && !box->access->table)
+        report(p->diagnostics, SEVERITY_WARNING, span,
+               "how far '%s' reaches cannot be worked out, so a GPU needs it in a kept range; or give it a size, as in "
+               "'%s[count]' or 'KILN_EXTENT(%s, count);'", box->name, box->name, box->name);
+    else if (!p->extents.count)
+        report(p->diagnostics, SEVERITY_WARNING, span,
+               "where '%s' leads cannot be worked out, so a GPU needs it in a kept range; or name the memory with "
+               "'KILN_EXTENT(pointer, count);'", box->name);
+}
+
+static void accept_nests(Planner *p) {
+    NestList nests = {0};
+    add_nests(p->function->body, &nests);
+    FOR_EACH (nest, nests) {
+        const char *name = p->function->source->function->name;
+        nest->name = nests.count > 1 ? format("%s_%d", name, nest_at + 1) : name;
+        PUSH(p->plan->nests, nest);
+        FOR_EACH (box, nest->footprint.boxes) {
+            const Var *base = box->access->base && !box->access->is_on_host ? box->access->base->var : NULL;
+            const Var *object = base && base->is_sized_array ? base : base ? base->object : NULL;
+            if (object && object->storage == STORAGE_LOCAL)
+                ADD_ONCE(p->on_device, object);
+            if (!box->access->is_on_host)
+                warn_of_unbounded(p, box);
+        }
+    }
+}
+
+static void plan_function(Plan *plan, const ComputeFunction *source, Diagnostics *diagnostics) {
+    const Function *function = source->function;
+    if (source->unspliceable) {
+        report(diagnostics, SEVERITY_WARNING, function->span, "'%s' runs as plain C, since %s; write its definition out",
+               function->name, source->unspliceable);
+        return;
+    }
+    Planner p = {plan, diagnostics, NEW(FunctionPlan, .source = source), .escaping = addressed_variables(normalise(without_compute_calls(function->body)))};
+    PUSH(plan->functions, p.function);
+    find_extents(&p);
+    ObstacleList obstacles = {0};
+    p.function->body = find_nests(&p, source->outline, &obstacles);
+    drop_unspliceable_nests(p.function->body, &obstacles);
+    FOR_EACH (obstacle, obstacles)
+        report_obstacle(&p, obstacle);
+    if (!obstacles.count && !has_nests(p.function->body) && !calls_compute_function(function->body))
+        report(diagnostics, SEVERITY_WARNING, function->span,
+               "'%s' has no loop of its own and runs as plain C; put KILN_COMPUTE on the function that has the loop", function->name);
+    accept_nests(&p);
+    plan_host_code(&p);
+}
+
+Plan *make_plan(const Program *program, PlanOptions options, Diagnostics *diagnostics) {
+    Plan *plan = NEW(Plan, .program = program, .options = options);
+    FOR_EACH (source, program->functions)
+        plan_function(plan, source, diagnostics);
+    return plan;
+}

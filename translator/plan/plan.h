@@ -1,0 +1,182 @@
+/* The plan: which loops become kernels, what they are handed and what memory they touch. It is decided once, and the
+ * GLSL, CPU and host printers only write it out. */
+#ifndef KILN_PLAN_PLAN_H
+#define KILN_PLAN_PLAN_H
+
+#include "analysis/access.h"
+#include "ir/program.h"
+
+typedef struct {
+    bool fast_math, ordered_sums;
+} PlanOptions;
+
+/* ---- Footprints, as kiln/abi.h describes them ---- */
+
+typedef struct {
+    const Poly *stride, *low, *high;
+} Interval;
+
+typedef struct {
+    const Access *access;
+    const char *name;
+    int base, table;
+    bool is_looked_up;
+    const Poly *is_reached;
+    LIST(Interval) axes;     /* none if no bounds are known */
+    const Poly *begin, *end; /* further bounds on the offsets; either may be null */
+    bool is_exact;
+    bool needs_axes;     /* a proof rests on them */
+    bool takes_extent;   /* a declared extent serves in place of the axes */
+    bool follows_survey; /* it is not known, or not needed, before */
+    int align;           /* that the kernel takes the base to have */
+} Box;
+typedef LIST(Box *) BoxList;
+
+typedef struct {
+    int first, second;
+    bool may_be_in_place;
+} Test;
+typedef LIST(Test) TestList;
+
+typedef struct {
+    BoxList boxes;
+    Table box_of; /* by Access */
+    AtomList bases;
+    TestList tests;
+    PolyList assumptions; /* invariant conditions */
+    VarList inputs;       /* what the user's code hands over; an ATOM_INPUT of any other variable has no value */
+    Table atom_values;    /* an Expr for each atom that is not simply its variable */
+} Footprint;
+
+/* ---- Nests ---- */
+
+typedef struct {
+    const Var *var;
+    const Poly *value;
+} Formula;
+
+typedef struct {
+    const Var *var; /* has STORAGE_ARGUMENT */
+    int offset;
+    int base; /* by whose shift the runtime changes it, or -1 */
+    bool is_shift;
+} Argument;
+
+/* Memory that many iterations update. A group of threads gathers its updates apart, if the range is small. */
+typedef struct {
+    const Type *type;
+    Op op;
+    const Expr *identity;
+    const Var *begin, *bytes; /* arguments; null where the range is not one piece */
+    const Var *shift;
+    BoxList boxes;
+} Bins;
+
+typedef struct {
+    /* Takes the state, if there is one, and a 64-bit counter for each dimension, and returns the state. */
+    Function *iteration;
+    Function *start;   /* a thread's first state: from the survey's, if the kernel follows one */
+    Function *combine; /* of an earlier state and a later one; null if the kernel's states are not wanted */
+    const Var *result; /* the host's variable that they are folded into */
+} Kernel;
+
+typedef struct {
+    const Var *var;
+    const Var *condition; /* null if it is always set */
+} Output;
+
+typedef struct Nest {
+    const char *name;
+    Span span;
+    Footprint footprint;
+
+    /* The host's part: prologue, formulas and handover before the kernels, and the epilogue after them. */
+    Block prologue;
+    LIST(Formula) formulas;
+    Block handover, epilogue;
+    LIST(Output) outputs;
+
+    VarList counts;        /* of each dimension, outermost first; the host's */
+    VarList inner_counts;  /* the same as arguments, without the first */
+    LIST(Argument) arguments;
+    int arguments_size;
+    LIST(Bins) bins;
+    const Type *state;     /* null if the iterations share nothing */
+    bool keeps_order;      /* a thread must take neighbouring iterations */
+    Kernel *survey, kernel;
+
+    /* For estimates: all the loops, and those whose passes are the kernel's iterations. */
+    const Loop *loops;
+    LoopList parallel;
+    Table most_passes; /* a Poly by Loop, where one is known without a scan */
+} Nest;
+typedef LIST(Nest *) NestList;
+
+/* Whether a thread runs several iterations, to spread the cost of what its group does together. */
+static inline bool is_batched(const Nest *nest) { return nest->state || nest->bins.count; }
+
+/* ---- Host code ---- */
+
+typedef enum {
+    SYNC_NONE,
+    SYNC_FOOTPRINT,
+    SYNC_FREES, /* `freed` */
+    SYNC_ALL
+} SyncKind;
+
+/* What must be brought back from the device before a host statement runs. */
+typedef struct {
+    SyncKind kind;
+    Footprint footprint;
+    const Var *freed;
+    VarList cleared;    /* get blocks from calloc: afterwards, whatever a device has at their addresses is stale */
+    bool shares;        /* the compute function that it calls may leave data on the device */
+    const char *callee; /* that function, if it is another file's and so may not be translated */
+} Sync;
+
+/* A statement of a region: host code that is printed from the IR, since its text cannot be taken apart. */
+typedef struct Piece Piece;
+typedef LIST(Piece *) PieceList;
+struct Piece {
+    Block code;
+    Block lifted;          /* the same, with the user's variables in memory reached through their addresses */
+    Nest *nest;            /* runs in place of the code */
+    Sync sync;             /* or this comes before it */
+    PieceList body, other; /* or the code is an if or a loop, with these parts; then `sync` is its condition's */
+    bool has_parts;
+};
+
+typedef struct {
+    PieceList pieces;
+    VarList inputs, outputs;
+    Footprint *guard; /* if not null, the text runs instead unless these tests hold */
+} Region;
+
+typedef struct Step {
+    const Outline *outline;
+    /* At most one of these four. */
+    Nest *nest;
+    Region *region;
+    Sync sync;
+    LIST(struct Step *) children;
+    VarList guarded; /* variables that it declares, which kernels may reach */
+} Step;
+
+typedef struct {
+    const ComputeFunction *source;
+    Step *body;
+    VarList guarded;      /* parameters that kernels may reach */
+    bool is_eager;        /* the host catches up on entry and after every nest, and at no other time */
+    bool declares_extents;
+} FunctionPlan;
+
+typedef struct {
+    const Program *program;
+    PlanOptions options;
+    LIST(FunctionPlan *) functions;
+    NestList nests;
+} Plan;
+
+Plan *make_plan(const Program *program, PlanOptions options, Diagnostics *diagnostics);
+
+#endif

@@ -1,0 +1,123 @@
+/* What the parts of the planner share while they work on one compute function. */
+#ifndef KILN_PLAN_PLANNER_H
+#define KILN_PLAN_PLANNER_H
+
+#include "analysis/algebra.h"
+#include "analysis/axes.h"
+#include "analysis/folds.h"
+#include "ir/build.h"
+#include "ir/walk.h"
+#include "plan/plan.h"
+
+/* Why a loop keeps its order. */
+typedef struct {
+    Span span;
+    const char *message;
+    Span note_span;
+    const char *note; /* may be null */
+    bool is_error;
+    const Access *write, *other; /* where it is a dependence through memory */
+    const Var *carried;          /* or through a variable */
+} Obstacle;
+
+typedef struct {
+    Plan *plan;
+    Diagnostics *diagnostics;
+    FunctionPlan *function;
+    VarList escaping;    /* variables whose address goes where it cannot be followed */
+    VarList on_device;   /* local variables that kernels reach as memory */
+    StringList extents;  /* the pointers that have a declared extent */
+    VarList ordered;     /* the counters of the host's loops around the code at hand */
+    int host_loops;      /* and how many those are */
+    Table addresses;     /* the Var that holds a variable's address */
+    Table is_scratch;    /* bool by Var */
+} Planner;
+
+/* The code around a loop, to tell which variables outlive it. */
+typedef struct {
+    Block body;
+    const Stmt *stmt;
+    bool is_whole_function;
+} Surroundings;
+
+/* A loop on its way to becoming a nest. */
+typedef struct {
+    Planner *planner;
+    Subject subject; /* its code is the loop alone */
+    const Stmt *loop;
+    VarList live;    /* changed here, and read afterwards or stored by the epilogue */
+    VarList cells;   /* stand for memory that the prologue reads and the epilogue writes */
+    ExprList exclusive; /* stores whose value is handed to the next iteration in a variable */
+    Run *run;
+    LIST(Fold) folds;
+    LoopList parallel;
+    Footprint footprint;
+    AccessList updates; /* one of each group that is made atomic; its `bins` is its position plus 1 */
+    Obstacle obstacle;
+} Candidate;
+
+PRINTF_LIKE(3) bool obstruct(Obstacle *obstacle, Span span, const char *pattern, ...); /* returns false */
+
+/* memory_variables.c */
+Block without_compute_calls(Block block);
+bool is_in_memory(const Planner *p, const Var *var);
+/* Replaces each variable that the code does not declare and that lives in memory by an access through its address. */
+Block lift_variables(Planner *p, Block code);
+/* A variable of the code that generated C cannot name, or null. */
+const Var *find_unnameable(Block code);
+void find_extents(Planner *p);
+bool has_extent(const Planner *p, const Atom *base);
+
+/* scratch.c: gives each iteration its own copy of the outer arrays and structs that only serve it as scratch space. */
+Block privatise_scratch(Planner *p, Block code, Surroundings around);
+Surroundings surroundings_of(const Planner *p, const Outline *outline);
+bool outlives(const Planner *p, Surroundings around, const Var *var);
+
+/* cells.c: turns memory that the whole loop reaches at one address into variables. Sets the subject. */
+void promote_cells(Candidate *c, Block prologue, const Stmt *loop);
+
+/* candidate.c */
+/* Normalised code that ends in a loop. Returns false, with an obstacle, if it could be no nest whatever its loops. */
+bool prepare_candidate(Candidate *c, Planner *p, Block code, Surroundings around);
+/* Runs the subject, and runs it again until no load that it relies on is one of what it stores. */
+Run *analyse(Subject *subject);
+Nest *plan_nest(Planner *p, Block code, Surroundings around, Obstacle *obstacle);
+
+/* carried.c */
+bool classify_variables(Candidate *c);
+const Fold *fold_of(const Candidate *c, const Var *var);
+VarList scanned_variables(const Candidate *c);
+
+/* recurrences.c: rewrites a loop whose obstacle is a fold in disguise. Returns false if it is none. */
+bool rewrite_recurrence(Candidate *c);
+
+/* parallel.c */
+bool choose_parallel_loops(Candidate *c);
+bool is_tail_tested(const Stmt *loop);
+
+/* pairs.c */
+bool follows_a_store(const Access *read, LoopList parallel);
+/* Finds the tests that make `c->parallel` independent. With `may_update`, conflicting updates become atomic. */
+bool find_tests(Candidate *c, bool may_update);
+TestList tests_of_reliance(const Footprint *footprint);
+
+/* footprint.c */
+/* `sliced` may be null. Gives the boxes; bases and tests come later. */
+Footprint find_boxes(const Run *run, const Loop *sliced);
+int box_index(const Footprint *footprint, const Access *access);
+/* Once the tests are known. */
+void choose_extents(Planner *p, Footprint *footprint);
+AtomList footprint_atoms(const Footprint *footprint);
+
+/* nest.c, kernel.c, state.c, spaces.c */
+Nest *build_nest(Candidate *c);
+
+/* host_code.c */
+void plan_host_code(Planner *p);
+
+/* sync.c */
+/* With `can_follow`, text can be put after the code too, where its variables are still in scope. */
+Sync plan_sync(Planner *p, Block code, bool can_follow);
+bool needs_finer_sync(Block code);
+
+#endif

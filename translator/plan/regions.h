@@ -1,0 +1,18 @@
+/* Host code that is printed from the IR: statements from one macro, and the loops that one loop is split into. */
+#ifndef KILN_PLAN_REGIONS_H
+#define KILN_PLAN_REGIONS_H
+
+#include "plan/planner.h"
+
+/* Each returns null if it finds no nest. */
+Region *plan_region(Planner *p, const Outline *outline, Obstacle *obstacle);
+Region *region_of(Planner *p, Block code, Surroundings outside, Obstacle *obstacle);
+/* Splits a loop into several, if that makes more of it parallel; `whole` is its plan as one nest, or null. */
+Region *plan_fission(Planner *p, const Outline *outline, const Nest *whole);
+
+PieceList plan_pieces(Planner *p, Block block, Surroundings around, Obstacle *obstacle);
+/* Once all of the function's nests are known. */
+void plan_region_syncs(Planner *p, PieceList pieces);
+void add_region_nests(PieceList pieces, NestList *nests);
+
+#endif

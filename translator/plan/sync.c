@@ -1,0 +1,128 @@
+/* Finds what a host statement touches, so that no more than that need come back from the device. */
+#include "analysis/liveness.h"
+#include "passes/passes.h"
+#include "plan/planner.h"
+
+static bool is_compute_call(const Stmt *stmt) { return stmt->callee && stmt->callee->is_compute; }
+
+bool needs_finer_sync(Block code) {
+    Block all = all_statements(code);
+    FOR_EACH (stmt, all)
+        if (is_compute_call(stmt) || (stmt->kind == STMT_OPAQUE && stmt->effect != EFFECT_NONE) ||
+            (stmt->kind == STMT_CALL && stmt->callee->reaches_out))
+            return true;
+    return false;
+}
+
+/* `return`, `break` and `continue` only end it early. */
+static Block with_own_labels(Block code) {
+    Block all = all_statements(code);
+    Table inside = {0};
+    FOR_EACH (stmt, all) {
+        if (stmt->kind == STMT_EXIT && !map_get(&inside, stmt->label))
+            code = block_of(labelled_block(stmt->label, code));
+        map_set(&inside, stmt->label, stmt);
+    }
+    return code;
+}
+
+static bool touches_memory(const Planner *p, const Stmt *stmt) {
+    ExprList all = all_expressions(block_of(stmt));
+    FOR_EACH (expr, all)
+        if (expr->kind == EXPR_DEREF || (expr->var && !expr->var->is_temporary && (expr->var->storage == STORAGE_GLOBAL ||
+                                         CONTAINS(p->escaping, expr->var) || CONTAINS(p->on_device, expr->var))))
+            return true;
+    return stmt->kind == STMT_CALL || stmt->kind == STMT_OPAQUE;
+}
+
+/* The statement's one call of a compute function, if nothing that may follow it needs memory. */
+static const Stmt *sharing_call(const Planner *p, Block code) {
+    Block all = all_statements(code);
+    const Stmt *call_stmt = NULL;
+    FOR_EACH (stmt, all) {
+        if (stmt->kind == STMT_LOOP || (call_stmt && stmt->kind != STMT_BLOCK && touches_memory(p, stmt)))
+            return NULL;
+        call_stmt = is_compute_call(stmt) ? stmt : call_stmt;
+    }
+    return p->function->is_eager ? NULL : call_stmt;
+}
+
+static const ComputeFunction *definition_of(const Planner *p, const Function *callee) {
+    FOR_EACH (compute, p->plan->program->functions)
+        if (compute->function == callee)
+            return compute;
+    return NULL;
+}
+
+static const Var *freed_variable(const Planner *p, Block code) {
+    const Stmt *only = NULL;
+    Block all = all_statements(code);
+    FOR_EACH (stmt, all) {
+        if (stmt->kind != STMT_BLOCK && stmt->kind != STMT_DECLARE && (only || stmt->effect != EFFECT_FREES))
+            return NULL;
+        only = stmt->effect == EFFECT_FREES ? stmt : only;
+    }
+    const Expr *block = only ? only->arguments.items[0] : NULL;
+    return block && block->kind == EXPR_VARIABLE && !is_in_memory(p, block->var) && !block->var->is_temporary ? block->var : NULL;
+}
+
+static bool may_be_on_device(const Planner *p, const Access *access) {
+    const Var *object = access->base && access->base->var ? access->base->var->object : NULL;
+    if (!object)
+        return true;
+    return !object->value && (object->storage == STORAGE_GLOBAL || CONTAINS(p->escaping, object) || CONTAINS(p->on_device, object));
+}
+
+static void find_footprint(Planner *p, Block code, Sync *sync) {
+    Subject subject = {.code = lift_variables(p, code)};
+    Run *run = analyse(&subject);
+    Footprint *footprint = &sync->footprint;
+    *footprint = find_boxes(run, NULL);
+    footprint->tests = tests_of_reliance(footprint);
+    choose_extents(p, footprint);
+    FOR_EACH (box, footprint->boxes) {
+        bool is_bounded = box->axes.count || (box->begin && box->end) || box->takes_extent;
+        if (sync->kind != SYNC_ALL && may_be_on_device(p, box->access))
+            sync->kind = is_bounded ? SYNC_FOOTPRINT : SYNC_ALL;
+    }
+    AtomList atoms = footprint_atoms(footprint);
+    FOR_EACH (atom, atoms)
+        if (atom->kind == ATOM_INPUT && is_live_before(subject.code, atom->var, false) && (!atom->var->is_temporary || atom->var->spelling))
+            PUSH(footprint->inputs, atom->var);
+}
+
+static bool is_plain_variable(const Planner *p, const Expr *expr) {
+    return expr->kind == EXPR_VARIABLE && !is_in_memory(p, expr->var) && !expr->var->is_temporary;
+}
+
+static bool does_anything(const Planner *p, Block code, bool can_follow, Sync *sync) {
+    Block all = all_statements(code);
+    FOR_EACH (stmt, all) {
+        int at = stmt->effect == EFFECT_CLEARS && can_follow ? INDEX_OF(code, stmt) : -1;
+        const Stmt *next = at >= 0 && at + 1 < code.count ? code.items[at + 1] : NULL;
+        if (next && next->kind == STMT_ASSIGN && same_expr(next->value, stmt->target) && is_plain_variable(p, next->target))
+            PUSH(sync->cleared, next->target->var);
+        else if (stmt->kind == STMT_OPAQUE && stmt->effect != EFFECT_NONE)
+            return true;
+    }
+    return find_unnameable(code) != NULL;
+}
+
+Sync plan_sync(Planner *p, Block code, bool can_follow) {
+    Sync sync = {.freed = freed_variable(p, code)};
+    if (sync.freed) {
+        sync.kind = SYNC_FREES;
+        return sync;
+    }
+    const Stmt *call_stmt = sharing_call(p, code);
+    const ComputeFunction *callee = call_stmt ? definition_of(p, call_stmt->callee) : NULL;
+    sync.shares = call_stmt && !(callee && callee->unspliceable);
+    sync.callee = sync.shares && !callee ? call_stmt->callee->name : NULL;
+    can_follow &= !find_stmt(code, STMT_CALL); /* a helper's variables have no name here */
+    code = normalise(with_own_labels(sync.shares ? without_compute_calls(code) : code));
+    if (does_anything(p, code, can_follow, &sync))
+        sync.kind = SYNC_ALL, sync.cleared.count = 0;
+    else
+        find_footprint(p, code, &sync);
+    return sync;
+}

@@ -34,7 +34,9 @@ enum {
     /* Done by the host through kiln_rt_peek or kiln_rt_poke: it counts in the tests, but no device needs it. */
     KILN_RT_HOST_ONLY = 4,
     /* The kernel finds this memory through the range table of kiln_rt_control, not through a relocation. */
-    KILN_RT_LOOKED_UP = 8
+    KILN_RT_LOOKED_UP = 8,
+    /* What it reads went into the boxes. If one of its tests fails, they say nothing of what the host will touch. */
+    KILN_RT_STEERS = 16
 };
 
 /* What is known of one access at translation. */

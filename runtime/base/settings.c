@@ -118,6 +118,7 @@ static kiln_status read_memory_variables(void) {
 
 static void read_environment(void) {
     environment.trace = strcmp(variable("KILN_TRACE", "0"), "0") != 0;
+    environment.distrusts_driver = strcmp(variable("KILN_INEXACT_DRIVER", "0"), "0") != 0;
     environment.setting_status =
         kiln_parse_setting(variable("KILN_DEVICE", "auto"), "KILN_DEVICE", &environment.setting);
     environment.setting_failure = *kiln_failure();

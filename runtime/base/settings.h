@@ -26,7 +26,7 @@ kiln_status kiln_parse_setting(const char *text, const char *source, Setting *se
 kiln_status kiln_parse_bytes(const char *text, const char *source, uint64_t *bytes);
 
 typedef struct {
-    bool trace, copy_memory;
+    bool trace, copy_memory, distrusts_driver;
     uint64_t memory_limit;
     Setting setting;
     /* KILN_DEVICE can be overridden, so a mistake there is kept apart from one in the others. */

@@ -94,7 +94,8 @@ static kiln_status test_or_bring(const kiln_rt_footprint *described, void *args,
         if (independent)
             *independent = !kiln_failed_test(&footprint, described->tests, described->test_count);
         if (!independent || !*independent)
-            status = kiln_bring_to_host(&footprint);
+            status = kiln_boxes_hold(&footprint, described) ? kiln_bring_to_host(&footprint)
+                                                            : kiln_host_touches(ONLY(EVERYWHERE), HOST_WRITES);
     }
     kiln_free_footprint(&footprint);
     return status;

@@ -48,6 +48,8 @@ void kiln_complete_for_device(Footprint *footprint);
 
 /* The first test that fails, or null. */
 const kiln_rt_test *kiln_failed_test(const Footprint *footprint, const kiln_rt_test *tests, int count);
+/* False if the code may change the very data that its boxes were worked out from. */
+bool kiln_boxes_hold(const Footprint *footprint, const kiln_rt_footprint *described);
 
 /* Visits the piece's elements that can be read, some neighbours at a time. The host must be current. */
 typedef void ElementVisitor(void *context, Address first, const char *bytes, size_t count);

@@ -76,6 +76,16 @@ static bool holds(const Footprint *footprint, const kiln_rt_test *test) {
     return !(single ? conflict(a, b, terms) : rows_conflict(footprint, first, second, terms));
 }
 
+bool kiln_boxes_hold(const Footprint *footprint, const kiln_rt_footprint *described) {
+    for (int i = 0; i < described->test_count; i++) {
+        const kiln_rt_test *test = &described->tests[i];
+        unsigned flags = described->accesses[test->first].flags | described->accesses[test->second].flags;
+        if ((flags & KILN_RT_STEERS) && !holds(footprint, test))
+            return false;
+    }
+    return true;
+}
+
 const kiln_rt_test *kiln_failed_test(const Footprint *footprint, const kiln_rt_test *tests, int count) {
     for (int i = 0; i < count; i++)
         if (!holds(footprint, &tests[i]))

@@ -32,7 +32,8 @@ static kiln_status examine(NestRun *run, Stage *stage) {
 static kiln_status bring_to_host(const Stage *stage) {
     if (!stage->kernel)
         return KILN_OK;
-    return stage->is_known ? kiln_bring_to_host(&stage->footprint) : kiln_host_touches(ONLY(EVERYWHERE), HOST_WRITES);
+    bool is_known = stage->is_known && kiln_boxes_hold(&stage->footprint, &stage->kernel->footprint);
+    return is_known ? kiln_bring_to_host(&stage->footprint) : kiln_host_touches(ONLY(EVERYWHERE), HOST_WRITES);
 }
 
 static void begin_run(NestRun *run) {

@@ -43,7 +43,7 @@ static void add_alternative(Question *q, StringList *alternatives, const Access 
 }
 
 static bool is_written_first(const Access *read, AccessList accesses, const Loop *loop) {
-    Question q = {0};
+    Question q = {.is_about_cover = true};
     PUSH(q.variables[0], "v0");
     const char *start = poly_text(&q, 0, read->offset);
     require(&q, "%s <= v0 < %s + %ld", start, start, read->size);

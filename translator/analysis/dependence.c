@@ -108,6 +108,16 @@ bool may_meet_across(const Access *a, const Access *b, const Loop *loop, LoopLis
     return is_satisfiable_in_contexts(&q, a, b);
 }
 
+bool may_meet_earlier(const Access *a, const Access *b, const Loop *loop, bool or_same) {
+    if (bytes_are_apart(a, b))
+        return false;
+    Question q = {0};
+    require_meeting(&q, a, b);
+    const char *earlier = poly_text(&q, 1, loop->counter);
+    require(&q, "%s %s %s", earlier, or_same ? "<=" : "<", poly_text(&q, 0, loop->counter));
+    return is_satisfiable_in_contexts(&q, a, b);
+}
+
 static bool stays_in_its_element(const Access *access) {
     int64_t start = 0, element = 0;
     if (access->table || access->axes.count < 2 || !is_number(access->axes.items[1].stride, &element))

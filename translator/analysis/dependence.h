@@ -10,6 +10,8 @@ bool are_comparable(const Access *a, const Access *b);
 bool may_meet(const Access *a, const Access *b);
 /* In different passes of `loop`, while each loop of `outer`, which enclose it, is in one pass. */
 bool may_meet_across(const Access *a, const Access *b, const Loop *loop, LoopList outer);
+/* With b in an earlier pass of `loop` than a, or with `or_same`, in the same one. */
+bool may_meet_earlier(const Access *a, const Access *b, const Loop *loop, bool or_same);
 /* Whether the proofs for a and b, which are of one family, hold with no test at the call. */
 bool needs_no_test(const Access *a, const Access *b);
 /* Whether a and b, of one family, are different members of its elements. */

@@ -50,10 +50,13 @@ static CourseList courses_of(const Machine *m) {
     return courses;
 }
 
+/* Runs a pass as far as its test. */
 static void start_pass(const Study *s, const Context *context) {
     s->m->context = context;
     FOR_EACH (course, s->courses)
         set_leaf(s->m, course, course->current);
+    run_block(s->m, s->loop->stmt->other);
+    s->m->stmt = s->loop->stmt;
 }
 
 /* Takes back all that was done since `before`. */
@@ -114,7 +117,6 @@ static void try_pass(const Study *s) {
     FOR_EACH (course, s->courses)
         course->current = unknown(m, course->type);
     start_pass(s, s->top);
-    run_block(m, s->loop->stmt->other);
     m->context = guarded(m->context, evaluate_condition(m, s->loop->stmt->value));
     run_block(m, s->loop->stmt->body);
     s->loop->breaks = m->breaks->count > 0;
@@ -175,7 +177,6 @@ static LoopCount study_test(const Study *s) {
     Machine *m = s->m, before = *m;
     Run run = *m->run;
     start_pass(s, s->top);
-    run_block(m, s->loop->stmt->other);
     int assumptions = m->run->assumptions.count;
     LoopCount count = count_loop(m, s->loop, s->top);
     LIST(Source) needed = {0};
@@ -265,7 +266,6 @@ static void run_pass(const Study *s, LoopCount count) {
     Machine *m = s->m;
     int trail = m->trail.count;
     start_pass(s, count.head);
-    run_block(m, s->loop->stmt->other);
     const Poly *test = evaluate_condition(m, s->loop->stmt->value);
     const Context *at_test = m->context;
     FOR_EACH (course, s->courses)

@@ -43,8 +43,34 @@ static bool may_branch(Question *q, int side) {
     return may;
 }
 
+static bool is_about_data_alone(const Poly *condition) {
+    AtomList atoms = atoms_of(condition, false);
+    FOR_EACH (atom, atoms) {
+        bool is_compound = atom->kind == ATOM_ALL || atom->kind == ATOM_ANY;
+        if (is_compound ? !is_about_data_alone(atom->a) || !is_about_data_alone(atom->b)
+                        : atom->loop && (!atom->type || (atom->kind != ATOM_LOAD && atom->kind != ATOM_UNKNOWN)))
+            return false;
+    }
+    return true;
+}
+
+/* All that matters of `c == '"' || c == '\\'` is that it holds in one place when it holds in another. */
+static const char *opaque_condition_text(Question *q, int side, const Poly *condition) {
+    if (atom_of_kind(condition, ATOM_ANY))
+        return format("%s < 0", poly_text(q, side, negation(condition)));
+    const char *text = format("%s >= 0", poly_text(q, side, condition));
+    PolyList conjuncts = {0};
+    add_conjuncts(&conjuncts, condition);
+    FOR_EACH (conjunct, conjuncts)
+        if (!atom_of_kind(conjunct, ATOM_ANY) && !q->is_about_cover)
+            text = format("%s and %s >= 0", text, poly_text(q, side, conjunct));
+    return format("(%s)", text);
+}
+
 const char *condition_text(Question *q, int side, const Poly *condition) {
     const Atom *both = atom_of_kind(condition, ATOM_ALL), *either = atom_of_kind(condition, ATOM_ANY);
+    if ((both || either) && condition->loop && is_about_data_alone(condition))
+        return opaque_condition_text(q, side, condition);
     if (!condition || (either && !may_branch(q, side))) {
         q->is_inexact[side] = true;
         return "true";

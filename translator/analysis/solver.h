@@ -18,6 +18,7 @@ typedef struct {
     Table names, defined;
     PolyList products; /* of an invariant and one varying atom */
     int disjunctions[2];
+    bool is_about_cover; /* a condition and its negation must leave no case between them */
     bool is_inexact[2]; /* something was left out on this side */
 } Question;
 

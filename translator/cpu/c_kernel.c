@@ -59,8 +59,8 @@ const char *update_text(CWriter *w, const Stmt *update) {
     return format("%s(%s, %s, %s)", update_function(w->file, bins), pointer, value, range);
 }
 
-static const char *write_iteration(CFile *file, const Nest *nest, const Kernel *kernel, const char *name) {
-    const Function *function = kernel->iteration;
+static const char *write_stretch(CFile *file, const Nest *nest, const Kernel *kernel, const char *name) {
+    const Function *function = kernel->stretch;
     Text text = {0};
     CWriter w = new_c_writer(file, &text);
     w.nest = nest;
@@ -71,7 +71,7 @@ static const char *write_iteration(CFile *file, const Nest *nest, const Kernel *
         PUSH(parameters, "char *const *kiln_bins");
     FOR_EACH (var, function->parameters)
         PUSH(parameters, w.syntax.declaration(&w.syntax, var));
-    name = global_name(file, NULL, format("%s_iteration", name));
+    name = global_name(file, NULL, format("%s_stretch", name));
     text_open(&text, "static __inline__ __attribute__((__always_inline__)) %s %s(%s)", nest->state ? c_type(file, nest->state) : "void", name,
               join(parameters, ", "));
     print_function_body(&w.syntax, function, function->body);
@@ -108,8 +108,7 @@ static void write_bins(CFile *file, const Nest *nest, Text *out, bool is_start) 
 /* Divides once for each row of the innermost loop, and not for each iteration. */
 static void write_loops(CFile *file, const Nest *nest, Text *out, const char *call_start) {
     if (!nest->inner_counts.count) {
-        text_line(out, "for (index = first; index < end; index++)");
-        text_line(out, "    %sindex);", call_start);
+        text_line(out, "%sfirst, end - first);", call_start);
         return;
     }
     StringList counters = {0};
@@ -121,16 +120,16 @@ static void write_loops(CFile *file, const Nest *nest, Text *out, const char *ca
         text_line(out, "outer /= arguments.%s;", argument_field(file, nest, count));
         PUSH(counters, format("inner_%d", counters.count));
     }
-    text_line(out, "kiln_i64 stop = kiln_rt_min(arguments.%s, %s + end - index);", argument_field(file, nest, LAST(nest->inner_counts)), LAST(counters));
-    text_line(out, "for (index += stop - %s; %s < stop; %s++)", LAST(counters), LAST(counters), LAST(counters));
-    text_line(out, "    %s%s);", call_start, join(counters, ", "));
+    text_line(out, "kiln_i64 length = kiln_rt_min(arguments.%s - %s, end - index);", argument_field(file, nest, LAST(nest->inner_counts)), LAST(counters));
+    text_line(out, "%s%s, length);", call_start, join(counters, ", "));
+    text_line(out, "index += length;");
     text_close(out, "}");
 }
 
 const char *write_cpu_kernel(CFile *file, const Nest *nest, const Kernel *kernel) {
     bool is_survey = kernel == nest->survey;
     const char *stem = is_survey ? format("%s_survey", nest->name) : nest->name, *state = nest->state ? c_type(file, nest->state) : NULL;
-    const char *iteration = write_iteration(file, nest, kernel, stem), *name = global_name(file, NULL, format("%s_on_cpu", stem));
+    const char *stretch = write_stretch(file, nest, kernel, stem), *name = global_name(file, NULL, format("%s_on_cpu", stem));
     Text text = {0};
     text_open(&text, "static void %s(const void *given, kiln_i64 first, kiln_i64 end, void *result, const void *prefix)", name);
     text_line(&text, "const %s arguments = *(const %s *)given;", arguments_type(file, nest), arguments_type(file, nest));
@@ -141,7 +140,7 @@ const char *write_cpu_kernel(CFile *file, const Nest *nest, const Kernel *kernel
         text_line(&text, "char *bins[%d] = {0};", nest->bins.count);
     if (!is_survey)
         write_bins(file, nest, &text, true);
-    write_loops(file, nest, &text, format("%s%s(&arguments, %s%s", state ? "state = " : "", iteration, nest->bins.count ? "bins, " : "", state ? "state, " : ""));
+    write_loops(file, nest, &text, format("%s%s(&arguments, %s%s", state ? "state = " : "", stretch, nest->bins.count ? "bins, " : "", state ? "state, " : ""));
     if (!is_survey)
         write_bins(file, nest, &text, false);
     if (kernel->combine)

@@ -51,7 +51,12 @@ static const Expr *lower_binary(const Lowering *l, const Expr *expr) {
             return binary(OP_MULTIPLY, left, real_constant(expr->type, 1 / right->real));
         return call_library(l, format("kiln_op_divide_%s", expr->type->name), expr->operands);
     }
-    /* Likewise `x >> (32 - n)` in a rotation, where n may be 0. */
+    /* lavapipe 22 compares a sign-extended int with a constant wrongly. With the sign bit flipped, it does not notice. */
+    if (is_comparison(expr->op) && left->type == int64_type()) {
+        const Expr *sign = integer_constant(integer_type(8, false), INT64_MIN);
+        return binary(expr->op, binary(OP_ADD, convert(left, sign->type), sign), binary(OP_ADD, convert(right, sign->type), sign));
+    }
+    /* Undefined too is `x >> (32 - n)` in a rotation where n is 0, and CPUs mask the count. */
     if ((expr->op == OP_SHIFT_LEFT || expr->op == OP_SHIFT_RIGHT) && right->kind != EXPR_CONSTANT && !l->function->is_library)
         return binary(expr->op, left, binary(OP_BIT_AND, convert(right, int32_type()), integer_constant(int32_type(), 8 * expr->type->size - 1)));
     return expr;

@@ -5,6 +5,8 @@
 #include "glsl/module.h"
 #include "kiln/abi.h"
 
+#include <string.h>
+
 static const char *transfer_function(Module *m, const Type *type, int align, Space space, bool is_store);
 
 const char *load_function(Module *m, const Type *type, int align, Space space) { return transfer_function(m, type, align, space, false); }
@@ -167,7 +169,8 @@ static const char *transfer_function(Module *m, const Type *type, int align, Spa
     const char *value_type = glsl_type(m, type), *name = NULL;
     const char *packing = align < natural_alignment(type) ? format("_packed%d", align) : "";
     /* Types that look alike in GLSL may differ in the host's layout. */
-    const char *key = format("%s_%s%s%s", is_store ? "store" : "load", spaces[space], value_type, packing);
+    int stem = (int)strlen(value_type) - (ends_with(value_type, "_t") ? 2 : 0);
+    const char *key = format("%s_%s%.*s%s", is_store ? "store" : "load", spaces[space], stem, value_type, packing);
     void **known = string_slot(&m->made, format("%s %p", key, is_aggregate(type) && !is_vector(type) ? (const void *)type : NULL));
     if (*known)
         return *known;

@@ -2,6 +2,13 @@
 #include "analysis/algebra.h"
 #include "host/writer.h"
 
+static const char *flags_text(const Box *box) {
+    const Access *access = box->access;
+    bool steers = access->is_relied_on || (access->is_on_host && !access->is_write);
+    return format("%s%s%s%s", access->is_write ? "KILN_RT_WRITE" : "KILN_RT_READ", access->is_on_host ? " | KILN_RT_HOST_ONLY" : "",
+                  box->is_looked_up ? " | KILN_RT_LOOKED_UP" : "", steers ? " | KILN_RT_STEERS" : "");
+}
+
 static const char *write_accesses(CFile *file, const Footprint *footprint, const char *stem) {
     const char *name = NULL;
     if (!footprint->boxes.count)
@@ -10,9 +17,7 @@ static const char *write_accesses(CFile *file, const Footprint *footprint, const
         return name;
     text_open(&file->text, "static const kiln_rt_access %s[] =", name);
     FOR_EACH (box, footprint->boxes)
-        text_line(&file->text, "{%s, %d, %s%s%s, %d, %d},", quoted(box->name), box->access->expr->span.line,
-                  box->access->is_write ? "KILN_RT_WRITE" : "KILN_RT_READ", box->access->is_on_host ? " | KILN_RT_HOST_ONLY" : "",
-                  box->is_looked_up ? " | KILN_RT_LOOKED_UP" : "", box->base, box->table);
+        text_line(&file->text, "{%s, %d, %s, %d, %d},", quoted(box->name), box->access->expr->span.line, flags_text(box), box->base, box->table);
     text_close(&file->text, "};");
     return name;
 }

@@ -1,6 +1,8 @@
 /* Symbolic integers as C, in the checked arithmetic of kiln/derive.h. Each atom is worked out once. */
 #include "host/writer.h"
 
+#include <string.h>
+
 static const char *as_number(Formulas *f, const Expr *value) {
     const char *text = c_expr(&f->writer, value);
     return format(value->type == integer_type(8, false) ? "kiln_rt_unsigned(%s)" : "(kiln_i64)(%s)", text);
@@ -72,8 +74,11 @@ static const char *definition_text(Formulas *f, const Atom *atom) {
 
 static const char *atom_text(Formulas *f, Atom *atom) {
     if (!map_get(&f->values, atom)) {
-        const char *definition = definition_text(f, atom), *name = name_for(&f->writer.names, NEW(char, 0), atom->name ? atom->name : "bound");
-        text_line(f->writer.syntax.out, "kiln_i64 %s = %s;", name, definition);
+        const char *definition = definition_text(f, atom), *name = definition;
+        if (strchr(definition, '(')) {
+            name = name_for(&f->writer.names, NEW(char, 0), atom->name ? atom->name : "bound");
+            text_line(f->writer.syntax.out, "kiln_i64 %s = %s;", name, definition);
+        }
         map_set(&f->values, atom, name);
         PUSH(f->defined, atom);
     }

@@ -107,7 +107,7 @@ static const char *write_kernel(HostWriter *h, Frame *frame, const Kernel *kerne
     PUSH(fields, write_combine(&h->file, nest, kernel));
     PUSH(fields, write_cpu_kernel(&h->file, nest, kernel));
     PUSH(fields, write_spirv(h, nest, kernel));
-    PUSH(fields, format("%s | %s", is_batched(nest) ? "KILN_RT_BATCHED" : "0", h->plan->options.fast_math ? "KILN_RT_FAST_MATH" : "0"));
+    PUSH(fields, format("%s%s", is_batched(nest) ? "KILN_RT_BATCHED" : "0", h->plan->options.fast_math ? " | KILN_RT_FAST_MATH" : ""));
     PUSH(fields, write_relocations(&h->file, nest));
     return format("{\n    %s}", join(fields, ",\n    "));
 }

@@ -18,6 +18,7 @@ typedef struct {
     Nest *nest;
     LIST(StateSlot) slots;
     VarList counters;  /* the iteration's parameters, one for each dimension */
+    const Var *length; /* and the stretch's last, while that is being made */
     Table steps;       /* the host's Expr for an induction's step, by Induction */
     Table arguments;   /* the kernel's Expr for a variable of the host */
     bool moves_pointers; /* the kernel is handed device addresses, since it only follows them */
@@ -42,8 +43,8 @@ const Expr *identity_of(Op op, const Type *type);
 void plan_state(Assembly *a);
 /* Appends a statement of the loop, with whatever the state must record of it. */
 void add_with_flags(const Assembly *a, const Stmt *stmt, const Stmt *original, Block *out);
-/* Makes a kernel's functions around its body, for the scans alone or for everything. */
-void finish_kernel(const Assembly *a, Kernel *kernel, Block body, bool is_survey);
+/* Makes an iteration or a stretch around its body, for the scans alone or for everything. */
+Function *with_state(const Assembly *a, Block body, bool is_survey);
 void add_state_results(Assembly *a);
 
 /* kernel.c */

@@ -4,6 +4,14 @@
 #include "passes/passes.h"
 #include "plan/assembly.h"
 
+static void repeat(const Var *length, Block pass, Block *out) {
+    const Expr *left = variable(new_temporary("left", int64_type(), length->span));
+    PUSH(pass, assign(left, binary(OP_SUBTRACT, left, integer_constant(int64_type(), 1))));
+    PUSH(*out, declare(left->var));
+    PUSH(*out, assign(left, variable(length)));
+    PUSH(*out, NEW(Stmt, .kind = STMT_LOOP, .value = binary(OP_GREATER, left, zero_of(int64_type())), .body = pass));
+}
+
 static void add_one_pass(Assembly *a, int dimension, const Stmt *stmt, Block *out) {
     const Loop *loop = a->c->parallel.items[dimension];
     VarList carried = carried_variables(loop->stmt);
@@ -13,8 +21,13 @@ static void add_one_pass(Assembly *a, int dimension, const Stmt *stmt, Block *ou
         if (step && CONTAINS(carried, induction.var) && (!fold || fold->kind == FOLD_LAST))
             PUSH(*out, advance(induction.var, variable(a->counters.items[dimension]), hand_over(a, step)));
     }
-    append_block(out, stmt->other);
-    append_block(out, stmt->body);
+    Block pass = {0};
+    append_block(&pass, stmt->other);
+    append_block(&pass, stmt->body);
+    if (a->length && loop == LAST(a->c->parallel))
+        repeat(a->length, pass, out);
+    else
+        append_block(out, pass);
 }
 
 static void specialise(void *context, const Stmt *stmt, const Stmt *original, Block *out) {
@@ -41,7 +54,7 @@ static bool is_in_state(const Assembly *a, const Var *var) {
     FOR_EACH (slot, a->slots)
         if (var == slot.flag_var || var == (slot.last_var ? slot.last_var : slot.fold->var))
             return true;
-    return CONTAINS(a->counters, var);
+    return CONTAINS(a->counters, var) || var == a->length;
 }
 
 /* Variables from outside the loop become arguments, or the iteration's own where it changes them. */
@@ -65,7 +78,7 @@ static Block bind_variables(Assembly *a, Block body) {
     return bound;
 }
 
-void build_kernels(Assembly *a) {
+static Block build_body(Assembly *a) {
     Block body = rewrite_block(&(Rewriter){a, placed, specialise}, a->c->subject.code);
     VarList wanted = {0};
     FOR_EACH (slot, a->slots) {
@@ -75,7 +88,17 @@ void build_kernels(Assembly *a) {
     }
     body = bind_variables(a, remove_dead_code(body, wanted, true));
     verify(body, "building a kernel");
+    return body;
+}
+
+void build_kernels(Assembly *a) {
+    Block iteration = build_body(a);
+    a->nest->kernel.iteration = with_state(a, iteration, false);
     if (a->nest->survey)
-        finish_kernel(a, a->nest->survey, body, true);
-    finish_kernel(a, &a->nest->kernel, body, false);
+        a->nest->survey->iteration = with_state(a, iteration, true);
+    a->length = new_temporary("length", int64_type(), a->nest->span);
+    Block stretch = build_body(a);
+    a->nest->kernel.stretch = with_state(a, stretch, false);
+    if (a->nest->survey)
+        a->nest->survey->stretch = with_state(a, stretch, true);
 }

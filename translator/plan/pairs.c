@@ -13,7 +13,7 @@ bool follows_a_store(const Access *read, LoopList parallel) {
 
 static const Var *object_of(const Access *access) { return access->base && access->base->var ? access->base->var->object : NULL; }
 
-static bool are_distinct_objects(const Access *a, const Access *b) {
+bool are_distinct_objects(const Access *a, const Access *b) {
     const Var *first = object_of(a), *second = object_of(b);
     if ((first && first->value) || (second && second->value))
         return true;

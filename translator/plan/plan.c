@@ -67,7 +67,7 @@ static void find_region(Planner *p, Step *step, ObstacleList *obstacles) {
     Obstacle obstacle = {0};
     step->children.count = 0;
     step->region = plan_region(p, step->outline, &obstacle);
-    if (!step->region && obstacle.message)
+    if (obstacle.message)
         PUSH(*obstacles, obstacle);
 }
 
@@ -81,8 +81,12 @@ static void find_nests_in_loop(Planner *p, Step *step, const Stmt *loop, Obstacl
     Obstacle obstacle = {0};
     ObstacleList inner = {0};
     Block code = normalise(outline->ir->body);
-    Nest *nest = code.count && LAST(code)->kind == STMT_LOOP ? plan_nest(p, code, surroundings_of(p, outline), &obstacle) : NULL;
-    step->region = plan_fission(p, outline, nest);
+    Surroundings around = surroundings_of(p, outline);
+    Nest *nest = code.count && LAST(code)->kind == STMT_LOOP ? plan_nest(p, code, around, &obstacle) : NULL;
+    Obstacle remaining = {0};
+    step->region = nest || obstacle.write || obstacle.carried ? plan_fission(p, code, around, nest, &remaining) : NULL;
+    if (step->region && remaining.message)
+        PUSH(*obstacles, remaining);
     if (step->region)
         return;
     bool calls = calls_compute_function(outline->ir->body);

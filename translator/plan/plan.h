@@ -75,6 +75,9 @@ typedef struct {
 typedef struct {
     /* Takes the state, if there is one, and a 64-bit counter for each dimension, and returns the state. */
     Function *iteration;
+    /* The same for several passes of the innermost dimension, whose number is a last parameter. They keep their place
+     * among the loops that stay in order, which suits a CPU's caches. */
+    Function *stretch;
     Function *start;   /* a thread's first state: from the survey's, if the kernel follows one */
     Function *combine; /* of an earlier state and a later one; null if the kernel's states are not wanted */
     const Var *result; /* the host's variable that they are folded into */

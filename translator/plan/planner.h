@@ -96,6 +96,7 @@ bool choose_parallel_loops(Candidate *c);
 bool is_tail_tested(const Stmt *loop);
 
 /* pairs.c */
+bool are_distinct_objects(const Access *a, const Access *b);
 bool follows_a_store(const Access *read, LoopList parallel);
 /* Finds the tests that make `c->parallel` independent. With `may_update`, conflicting updates become atomic. */
 bool find_tests(Candidate *c, bool may_update);
@@ -118,6 +119,8 @@ void plan_host_code(Planner *p);
 /* sync.c */
 /* With `can_follow`, text can be put after the code too, where its variables are still in scope. */
 Sync plan_sync(Planner *p, Block code, bool can_follow);
+/* Lists the variables that the footprint needs of those that `code` reads. */
+void find_inputs(Footprint *footprint, Block code);
 bool needs_finer_sync(Block code);
 
 #endif

@@ -22,13 +22,14 @@ static Piece *plan_piece(Planner *p, Block code, Surroundings around, Obstacle *
     Obstacle found = {0};
     if (stmt->kind == STMT_LOOP)
         piece->nest = plan_nest(p, code, around, &found);
-    if (found.message && !obstacle->message)
-        *obstacle = found;
+    Obstacle inner = {0};
     if (!piece->nest && (stmt->kind == STMT_LOOP || stmt->kind == STMT_IF)) {
-        piece->body = plan_pieces(p, stmt->body, around, obstacle);
-        piece->other = plan_pieces(p, stmt->other, around, obstacle);
+        piece->body = plan_pieces(p, stmt->body, around, &inner);
+        piece->other = plan_pieces(p, stmt->other, around, &inner);
         piece->has_parts = has_nest(piece->body) || has_nest(piece->other);
     }
+    if (!piece->nest && !obstacle->message)
+        *obstacle = piece->has_parts || !found.message ? inner : found;
     return piece;
 }
 

@@ -8,7 +8,7 @@
 Region *plan_region(Planner *p, const Outline *outline, Obstacle *obstacle);
 Region *region_of(Planner *p, Block code, Surroundings outside, Obstacle *obstacle);
 /* Splits a loop into several, if that makes more of it parallel; `whole` is its plan as one nest, or null. */
-Region *plan_fission(Planner *p, const Outline *outline, const Nest *whole);
+Region *plan_fission(Planner *p, Block code, Surroundings around, const Nest *whole, Obstacle *obstacle);
 
 PieceList plan_pieces(Planner *p, Block block, Surroundings around, Obstacle *obstacle);
 /* Once all of the function's nests are known. */

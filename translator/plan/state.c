@@ -111,11 +111,13 @@ static Function *make_start(const Assembly *a, bool follows_survey) {
 
 static const Var *running_variable(const StateSlot *slot) { return slot->last_var ? slot->last_var : slot->fold->var; }
 
-void finish_kernel(const Assembly *a, Kernel *kernel, Block body, bool is_survey) {
-    Function *iteration = kernel->iteration = new_function(a, "iteration");
+Function *with_state(const Assembly *a, Block body, bool is_survey) {
+    Function *iteration = new_function(a, a->length ? "stretch" : "iteration");
     const Expr *state = a->nest->state ? add_parameter(iteration, "state", a->nest->state) : NULL;
     FOR_EACH (counter, a->counters)
         PUSH(iteration->parameters, counter);
+    if (a->length)
+        PUSH(iteration->parameters, a->length);
     Block after = state ? block_of(assign(variable(iteration->result), state)) : (Block){0};
     FOR_EACH (slot, a->slots) {
         const Var *variables[] = {running_variable(&slot), slot.flag_var};
@@ -131,10 +133,7 @@ void finish_kernel(const Assembly *a, Kernel *kernel, Block body, bool is_survey
     if (state)
         PUSH(wanted, iteration->result);
     iteration->body = remove_dead_code(iteration->body, wanted, !is_survey);
-    if (state) {
-        kernel->start = make_start(a, !is_survey && a->nest->survey);
-        kernel->combine = make_combine(a, is_survey);
-    }
+    return iteration;
 }
 
 void add_with_flags(const Assembly *a, const Stmt *stmt, const Stmt *original, Block *out) {
@@ -208,9 +207,10 @@ void plan_state(Assembly *a) {
     if (!a->c->folds.count)
         return;
     lay_out_state(a);
-    a->nest->kernel.result = start_result(a, "folded", false);
-    if (scanned_variables(a->c).count) {
-        a->nest->survey = NEW(Kernel, .result = start_result(a, "scanned", true));
+    bool has_scans = scanned_variables(a->c).count;
+    a->nest->kernel = (Kernel){.start = make_start(a, has_scans), .combine = make_combine(a, false), .result = start_result(a, "folded", false)};
+    if (has_scans) {
+        a->nest->survey = NEW(Kernel, .start = make_start(a, false), .combine = make_combine(a, true), .result = start_result(a, "scanned", true));
         define_totals(a);
     }
 }

@@ -73,6 +73,13 @@ static bool may_be_on_device(const Planner *p, const Access *access) {
     return !object->value && (object->storage == STORAGE_GLOBAL || CONTAINS(p->escaping, object) || CONTAINS(p->on_device, object));
 }
 
+void find_inputs(Footprint *footprint, Block code) {
+    AtomList atoms = footprint_atoms(footprint);
+    FOR_EACH (atom, atoms)
+        if (atom->kind == ATOM_INPUT && is_live_before(code, atom->var, false) && (!atom->var->is_temporary || atom->var->spelling))
+            PUSH(footprint->inputs, atom->var);
+}
+
 static void find_footprint(Planner *p, Block code, Sync *sync) {
     Subject subject = {.code = lift_variables(p, code)};
     Run *run = analyse(&subject);
@@ -85,10 +92,7 @@ static void find_footprint(Planner *p, Block code, Sync *sync) {
         if (sync->kind != SYNC_ALL && may_be_on_device(p, box->access))
             sync->kind = is_bounded ? SYNC_FOOTPRINT : SYNC_ALL;
     }
-    AtomList atoms = footprint_atoms(footprint);
-    FOR_EACH (atom, atoms)
-        if (atom->kind == ATOM_INPUT && is_live_before(subject.code, atom->var, false) && (!atom->var->is_temporary || atom->var->spelling))
-            PUSH(footprint->inputs, atom->var);
+    find_inputs(footprint, subject.code);
 }
 
 static bool is_plain_variable(const Planner *p, const Expr *expr) {

@@ -1,4 +1,5 @@
 /* Asks a physical device what it has and what it can do. */
+#include "base/settings.h"
 #include "devices/vulkan/internal.h"
 
 #include <stdio.h>
@@ -135,7 +136,7 @@ static void read_properties(Adapter *adapter) {
     if (v11.subgroupSupportedStages & VK_SHADER_STAGE_COMPUTE_BIT)
         adapter->subgroup_operations = v11.subgroupSupportedOperations;
     if (v12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE) {
-        adapter->exact_arithmetic = true;
+        adapter->exact_arithmetic = !kiln_environment()->distrusts_driver;
         info->loop_limit = has_loop_limit(v12.driverInfo) ? LAVAPIPE_LOOP_LIMIT : 0;
     }
 }

@@ -16,6 +16,12 @@ typedef struct {
 typedef LIST(Part) PartList;
 typedef LIST(int64_t) NumberList;
 
+typedef struct {
+    AccessList accesses;
+    PolyList symbolic; /* its strides that are not constants */
+    PolyList multipliers;
+} Family;
+
 static PartList varying_parts(const Poly *offset) {
     PartList parts = {0};
     FOR_EACH (term, offset->terms) {
@@ -103,20 +109,42 @@ static void add_sorted(NumberList *numbers, int64_t number) {
     }
 }
 
-static NumberList constant_factors(const Access *access, PolyList symbolic) {
+/* In `a[i][i + j]` the factor of i is a row and an element. Returns the row, or else the factor as it is. */
+static int64_t without_diagonal(const Family *family, int64_t factor, int64_t element) {
+    int64_t row = factor;
+    FOR_EACH (multiplier, family->multipliers)
+        for (int in_bytes = 0; in_bytes < 2; in_bytes++) {
+            int64_t written = llabs(constant_term(multiplier));
+            if (written > INT32_MAX)
+                continue;
+            written *= in_bytes ? 1 : element;
+            if (written == factor)
+                return factor;
+            if (written > 2 * element && llabs(factor - written) == element)
+                row = written;
+        }
+    return row;
+}
+
+static NumberList constant_factors(const Family *family, const Access *access) {
     NumberList factors = {0};
-    const Poly *rest = without_symbolic(access->offset, symbolic);
-    FOR_EACH (term, rest->terms)
-        if (term.degree && (term_poly(term)->loop || llabs(term.coefficient) >= NEAR_ELEMENTS * access->size))
-            add_sorted(&factors, llabs(term.coefficient));
+    const Poly *rest = without_symbolic(access->offset, family->symbolic);
+    FOR_EACH (term, rest->terms) {
+        int64_t factor = llabs(term.coefficient);
+        if (!term.degree || (!term_poly(term)->loop && factor < NEAR_ELEMENTS * access->size))
+            continue;
+        add_sorted(&factors, without_diagonal(family, factor, access->size));
+        if (without_diagonal(family, factor, access->size) != factor)
+            add_sorted(&factors, access->size);
+    }
     return factors;
 }
 
 /* The accesses with the most factors show the dimensions; the others must fit in. */
-static NumberList constant_strides(AccessList family, PolyList symbolic, int most) {
+static NumberList constant_strides(const Family *family, int most) {
     NumberList strides = {0};
-    FOR_EACH (access, family) {
-        NumberList factors = constant_factors(access, symbolic);
+    FOR_EACH (access, family->accesses) {
+        NumberList factors = constant_factors(family, access);
         if (factors.count > strides.count)
             strides = factors;
         else if (factors.count == strides.count)
@@ -124,8 +152,8 @@ static NumberList constant_strides(AccessList family, PolyList symbolic, int mos
                 strides.items[factor_at] = common_divisor(strides.items[factor_at], factor);
     }
     strides.count = strides.count < most ? strides.count : most;
-    FOR_EACH (access, family) {
-        NumberList factors = constant_factors(access, symbolic);
+    FOR_EACH (access, family->accesses) {
+        NumberList factors = constant_factors(family, access);
         FOR_EACH (factor, factors) {
             bool fits = false;
             FOR_EACH (stride, strides)
@@ -138,13 +166,16 @@ static NumberList constant_strides(AccessList family, PolyList symbolic, int mos
     FOR_EACH (stride, strides)
         add_sorted(&distinct, stride);
     if (!distinct.count)
-        PUSH(distinct, family.items[0]->size > 0 ? family.items[0]->size : 1);
+        PUSH(distinct, family->accesses.items[0]->size > 0 ? family->accesses.items[0]->size : 1);
     return distinct;
 }
 
-static const Poly *take_constant_multiples(const Poly **rest, int64_t stride, int64_t bias) {
+static const Poly *take_constant_multiples(const Poly **rest, int64_t stride, int64_t bias, int64_t element) {
     const Poly *count = constant(0), *whole = *rest;
     FOR_EACH (term, whole->terms) {
+        bool is_diagonal = term.degree && stride > 2 * element && llabs(llabs(term.coefficient) - stride) == element;
+        if (is_diagonal)
+            term.coefficient = term.coefficient < 0 ? -stride : stride;
         if (term.degree && term.coefficient % stride != 0)
             continue;
         int64_t biased = term.coefficient + (term.degree ? 0 : bias);
@@ -180,7 +211,7 @@ static bool lay_out(Access *access, NumberList constants, PolyList symbolic) {
         axes[1 + constants.count + stride_at] = (Axis){stride, take_multiples(&rest, stride)};
     FOR_EACH_REVERSED (stride, constants) {
         int64_t near = NEAR_ELEMENTS * constants.items[0], bias = stride_at == 0 ? 0 : near < stride / 2 ? near : stride / 2;
-        axes[1 + stride_at] = (Axis){constant(stride), rest ? take_constant_multiples(&rest, stride, bias) : NULL};
+        axes[1 + stride_at] = (Axis){constant(stride), rest ? take_constant_multiples(&rest, stride, bias, stride_at ? access->size : stride) : NULL};
     }
     axes[0] = (Axis){constant(1), rest};
     access->axes.items = axes;
@@ -204,20 +235,20 @@ static bool overflows_row(AccessList family, int axis) {
     return false;
 }
 
-static bool lay_out_family(AccessList family, PolyList symbolic, int most_constants) {
-    NumberList constants = constant_strides(family, symbolic, most_constants);
+static bool lay_out_family(const Family *family, int most_constants) {
+    NumberList constants = constant_strides(family, most_constants);
     bool works = true;
-    FOR_EACH (access, family)
-        works &= lay_out(access, constants, symbolic);
+    FOR_EACH (access, family->accesses)
+        works &= lay_out(access, constants, family->symbolic);
     for (int axis = 1; works && axis < constants.count; axis++)
-        works = !overflows_row(family, axis);
-    return works || (constants.count > 1 && lay_out_family(family, symbolic, constants.count - 1));
+        works = !overflows_row(family->accesses, axis);
+    return works || (constants.count > 1 && lay_out_family(family, constants.count - 1));
 }
 
-static void find_family_axes(AccessList family) {
-    PolyList symbolic = symbolic_strides(family);
-    int room = KILN_RT_MAX_AXES - 1 - symbolic.count;
-    if (room > 0 && lay_out_family(family, symbolic, room))
+static void find_family_axes(const Run *run, AccessList family) {
+    Family whole = {family, symbolic_strides(family), run->multipliers};
+    int room = KILN_RT_MAX_AXES - 1 - whole.symbolic.count;
+    if (room > 0 && lay_out_family(&whole, room))
         return;
     FOR_EACH (access, family) {
         access->axes.count = access->axes.capacity = 0;
@@ -299,6 +330,6 @@ void find_axes(Run *run) {
         PUSH(*(AccessList *)map_get(&members, access->family), access);
     }
     FOR_EACH (family, families)
-        find_family_axes(*family);
+        find_family_axes(run, *family);
     find_reliance(run);
 }

@@ -99,6 +99,11 @@ static const Poly *arithmetic_result(Op op, const Poly *a, const Poly *b, const 
     }
 }
 
+static void note_multiplier(const Machine *m, const Poly *factor) {
+    if (is_number(factor, NULL))
+        ADD_ONCE(m->run->multipliers, factor);
+}
+
 static const Poly *evaluate_arithmetic(Machine *m, const Expr *expr) {
     const Poly *a = evaluate_scalar(m, operand(expr, 0)), *result = NULL;
     bool can_overflow = true;
@@ -106,6 +111,8 @@ static const Poly *evaluate_arithmetic(Machine *m, const Expr *expr) {
         result = minus(constant(expr->op == OP_COMPLEMENT ? -1 : 0), a);
     } else {
         const Poly *b = evaluate_scalar(m, operand(expr, 1));
+        if (expr->op == OP_MULTIPLY)
+            note_multiplier(m, is_number(a, NULL) ? a : b);
         result = arithmetic_result(expr->op, a, b, expr->type);
         can_overflow = expr->op == OP_ADD || expr->op == OP_SUBTRACT || expr->op == OP_MULTIPLY || expr->op == OP_SHIFT_LEFT;
     }
@@ -212,6 +219,7 @@ static const Poly *evaluate_address(Machine *m, const Expr *expr) {
 
 static const Poly *evaluate_offset(Machine *m, const Expr *expr) {
     const Poly *pointer = evaluate_scalar(m, operand(expr, 0));
+    note_multiplier(m, constant(expr->integer));
     const Poly *moved = plus(pointer, scaled(unwrapped(evaluate_scalar(m, operand(expr, 1)), 8), expr->integer));
     return moved || !base_of(pointer) ? moved : plus(atom_poly(base_of(pointer)), unknown(m, int64_type()));
 }

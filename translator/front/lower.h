@@ -90,6 +90,9 @@ Block lower_into_block(Lowering *l, CXCursor statement);
 /* Emits `effects`, then returns `value`, and outlines both as a part of the current statement. */
 const Expr *lower_header(Lowering *l, CXCursor cursor, OutlineKind kind, bool is_condition);
 
+/* Outlines a value that has just been lowered, with the statements emitted since there were `count`. */
+void outline_value(Lowering *l, CXCursor cursor, const Expr *value, int count);
+
 /* loops.c, switches.c */
 void lower_loop(Lowering *l, CXCursor cursor);
 void lower_switch(Lowering *l, CXCursor cursor);

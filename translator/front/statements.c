@@ -31,6 +31,19 @@ const Expr *lower_header(Lowering *l, CXCursor cursor, OutlineKind kind, bool is
     return value;
 }
 
+void outline_value(Lowering *l, CXCursor cursor, const Expr *value, int count) {
+    if (!l->outline || is_aggregate(value->type) || value->type == pointer_type() || cursor.kind == CXCursor_InitListExpr)
+        return;
+    Block code = {0};
+    const Var *result = new_var("kiln_value", value->type, value->span);
+    append_block(&code, (Block){l->out->items + count, l->out->count - count, 0});
+    PUSH(code, assign(variable(result), value));
+    TextRange text = text_of(l->front, cursor), whole = l->outline->text;
+    l->outline->value = NEW(Outline, .ir = labelled_block(NULL, code), .span = span_of(cursor), .text = text, .result = result,
+                            .is_spliceable = text.file && text.file == whole.file && text.begin > whole.begin && text.end < whole.end &&
+                                             is_written_out(clang_getRangeStart(clang_getCursorExtent(cursor))));
+}
+
 static void lower_if(Lowering *l, CXCursor cursor) {
     CursorList parts = children_of(cursor);
     const Expr *condition = convert_value(l, lower_header(l, parts.items[0], OUTLINE_ON_ENTRY, true), bool_type());
@@ -41,10 +54,13 @@ static void lower_if(Lowering *l, CXCursor cursor) {
 static void lower_return(Lowering *l, CXCursor cursor) {
     CXCursor value = last_operand(cursor);
     const Var *result = l->function->result;
-    if (!clang_Cursor_isNull(value) && result)
-        emit(l, assign(at(span_of(cursor), variable(result)), convert_value(l, lower_value(l, value), result->type)));
-    else if (!clang_Cursor_isNull(value))
+    if (!clang_Cursor_isNull(value) && result) {
+        const Expr *returned = convert_value(l, lower_value(l, value), result->type);
+        outline_value(l, value, returned, 0);
+        emit(l, assign(at(span_of(cursor), variable(result)), returned));
+    } else if (!clang_Cursor_isNull(value)) {
         lower_effects(l, value);
+    }
     emit(l, exit_block(l->on_return, span_of(cursor)));
 }
 
@@ -56,6 +72,8 @@ static void lower_children(Lowering *l, CXCursor cursor) {
         else if (clang_isStatement(child.kind) || clang_isExpression(child.kind))
             lower_statement(l, child);
     }
+    if (cursor.kind == CXCursor_DeclStmt && children.count > 1 && l->outline)
+        l->outline->value = NULL;
 }
 
 static void lower_label(Lowering *l, CXCursor cursor) {

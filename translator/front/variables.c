@@ -94,8 +94,12 @@ static void lower_local(Lowering *l, CXCursor declaration) {
         l->has_unseen_scopes = true;
     }
     CXCursor initialiser = clang_Cursor_getVarDeclInitializer(declaration);
-    if (!clang_Cursor_isNull(initialiser) && !var->is_sized_array)
-        emit(l, assign(variable(var), lower_initialiser(l, initialiser, type_of_cursor(declaration))));
+    if (clang_Cursor_isNull(initialiser) || var->is_sized_array)
+        return;
+    int before = l->out->count;
+    const Expr *value = lower_initialiser(l, initialiser, type_of_cursor(declaration));
+    outline_value(l, initialiser, value, before);
+    emit(l, assign(variable(var), value));
 }
 
 void lower_declaration(Lowering *l, CXCursor declaration) {

@@ -71,11 +71,13 @@ static const char *guard_text(HostWriter *h, const Footprint *guard) {
 
 void splice_region(HostWriter *h, const Step *step) {
     const Region *region = step->region;
-    TextRange range = step->outline->text;
+    TextRange range = (region->value ? region->value : step->outline)->text;
     Text text = {0};
     CWriter writer = new_c_writer(&h->file, &text);
     writer.outer_variable = address_from_user;
     writer.context = h;
+    if (region->value)
+        text_line(&text, "__extension__({ %s kiln_value;", c_type(&h->file, region->value->result->type));
     text_line(&text, "{ %s{ KILN_RT_QUIET_BEGIN", region->guard ? guard_text(h, region->guard) : "if (1) ");
     FOR_EACH (piece, region->pieces)
         name_variables(&writer, piece->lifted);
@@ -87,7 +89,7 @@ void splice_region(HostWriter *h, const Step *step) {
     FOR_EACH (var, region->outputs)
         text_line(&text, "%s", write_to_user(h, var, c_expr(&writer, variable(var))));
     /* The text stays even where it never runs, so that what it uses still counts as used. */
-    text_line(&text, "KILN_RT_QUIET_END } else { ");
+    text_line(&text, "KILN_RT_QUIET_END } else { %s", region->value ? "kiln_value = (" : "");
     insert_text(&h->edits, range.file, range.begin, on_one_line(&text));
-    insert_text(&h->edits, range.file, range.end, " } }");
+    insert_text(&h->edits, range.file, range.end, region->value ? "); } } kiln_value; })" : " } }");
 }

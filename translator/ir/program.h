@@ -50,6 +50,9 @@ typedef struct Outline {
     bool may_be_skipped;    /* by a switch, while what it declares is in scope */
     bool ends_in_own_token; /* such as a closing brace, after its last child */
     LIST(struct Outline *) children;
+    /* The number that a declaration starts its one variable with, or that a `return` gives. Its IR sets `result`. */
+    struct Outline *value;
+    const Var *result;
 } Outline;
 
 typedef struct {

@@ -4,6 +4,8 @@
 #include "passes/passes.h"
 #include "plan/assembly.h"
 
+enum { FEW_ITERATIONS = 16 };
+
 const Var *new_argument(Assembly *a, const char *name, const Type *type, int base, bool is_shift) {
     Var *var = NEW(Var, .name = name, .type = type, .storage = STORAGE_ARGUMENT);
     PUSH(a->nest->arguments, (Argument){var, 0, base, is_shift});
@@ -148,6 +150,13 @@ static void estimate_passes(Nest *nest, const Loop *loop) {
         map_set(&nest->most_passes, child, upper_bound(&(Bounder){0}, child->outside, child->count));
         estimate_passes(nest, child);
     }
+}
+
+bool is_narrow(const Nest *nest) {
+    const Poly *iterations = constant(1);
+    FOR_EACH (loop, nest->parallel)
+        iterations = times(iterations, loop->count);
+    return is_number(iterations, NULL) && constant_term(iterations) < FEW_ITERATIONS;
 }
 
 Nest *build_nest(Candidate *c) {

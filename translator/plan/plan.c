@@ -2,9 +2,6 @@
 #include "passes/passes.h"
 #include "plan/regions.h"
 
-/* Within a host loop, a launch for fewer iterations than this costs more than it could ever gain. */
-enum { FEW_ITERATIONS = 16 };
-
 typedef LIST(Obstacle) ObstacleList;
 
 static void add_nests(const Step *step, NestList *nests) {
@@ -20,13 +17,6 @@ static bool has_nests(const Step *step) {
     NestList nests = {0};
     add_nests(step, &nests);
     return nests.count > 0;
-}
-
-static bool is_narrow(const Nest *nest) {
-    const Poly *iterations = constant(1);
-    FOR_EACH (loop, nest->parallel)
-        iterations = times(iterations, loop->count);
-    return is_number(iterations, NULL) && constant_term(iterations) < FEW_ITERATIONS;
 }
 
 static bool calls_compute_function(Block code) {
@@ -110,8 +100,10 @@ static Step *find_nests(Planner *p, const Outline *outline, ObstacleList *obstac
     const Stmt *loop = own_loop(outline);
     if (loop)
         find_nests_in_loop(p, step, loop, obstacles);
-    else
+    else if (outline->children.count)
         find_nests_in_children(p, step, NULL, obstacles);
+    else if (outline->is_spliceable)
+        step->region = plan_helper_loops(p, outline);
     if (outline->is_spliceable && !can_splice_nests(step) && outline != p->function->source->outline)
         find_region(p, step, obstacles);
     return step;
@@ -138,7 +130,7 @@ static void report_obstacle(const Planner *p, Obstacle obstacle) {
 }
 
 static void warn_of_unbounded(const Planner *p, const Box *box) {
-    if (box->axes.count || (box->begin && box->end) || box->takes_extent)
+    if (has_bounds(box))
         return;
     Span span = box->access->expr->span;
     if (box->access->base && !box->access->table)

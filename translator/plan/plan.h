@@ -32,6 +32,8 @@ typedef struct {
 } Box;
 typedef LIST(Box *) BoxList;
 
+static inline bool has_bounds(const Box *box) { return box->axes.count || (box->begin && box->end) || box->takes_extent; }
+
 typedef struct {
     int first, second;
     bool may_be_in_place;
@@ -152,6 +154,7 @@ struct Piece {
 typedef struct {
     PieceList pieces;
     VarList inputs, outputs;
+    const Outline *value; /* if not null, it stands for this part of the statement alone */
     Footprint *guard; /* if not null, the text runs instead unless these tests hold */
 } Region;
 

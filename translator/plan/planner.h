@@ -30,7 +30,7 @@ typedef struct {
     VarList ordered;     /* the counters of the host's loops around the code at hand */
     int host_loops;      /* and how many those are */
     Table addresses;     /* the Var that holds a variable's address */
-    Table is_scratch;    /* bool by Var */
+    Table fills;         /* whether a loop fills a variable before it reads it */
 } Planner;
 
 /* The code around a loop, to tell which variables outlive it. */
@@ -38,6 +38,7 @@ typedef struct {
     Block body;
     const Stmt *stmt;
     bool is_whole_function;
+    const Var *result; /* outlives it in any case */
 } Surroundings;
 
 /* A loop on its way to becoming a nest. */
@@ -110,7 +111,9 @@ int box_index(const Footprint *footprint, const Access *access);
 void choose_extents(Planner *p, Footprint *footprint);
 AtomList footprint_atoms(const Footprint *footprint);
 
-/* nest.c, kernel.c, state.c, spaces.c */
+/* nest.c */
+/* Whether it has so few iterations that a launch within a host loop costs more than it could ever gain. */
+bool is_narrow(const Nest *nest);
 Nest *build_nest(Candidate *c);
 
 /* host_code.c */

@@ -1,4 +1,3 @@
-/* Host code that is printed from the IR: statements from one macro, and the loops that one loop is split into. */
 #include "analysis/liveness.h"
 #include "passes/passes.h"
 #include "plan/regions.h"
@@ -123,7 +122,7 @@ Region *region_of(Planner *p, Block code, Surroundings outside, Obstacle *obstac
     FOR_EACH (var, mentioned) {
         if (CONTAINS(declared, var) || var->storage != STORAGE_LOCAL)
             continue;
-        bool is_live = CONTAINS(changed, var) && outlives(p, outside, var);
+        bool is_live = CONTAINS(changed, var) && (var == outside.result || outlives(p, outside, var));
         if (is_live)
             PUSH(whole, assign(variable(new_temporary("value", var->type, var->span)), variable(var)));
         if (is_live && !is_in_memory(p, var))
@@ -140,12 +139,55 @@ Region *region_of(Planner *p, Block code, Surroundings outside, Obstacle *obstac
     return NULL;
 }
 
+static bool is_printable(Block code) {
+    return code.count && !find_stmt(code, STMT_OPAQUE) && !find_stmt(code, STMT_EXIT) && !find_unnameable(code);
+}
+
 Region *plan_region(Planner *p, const Outline *outline, Obstacle *obstacle) {
     Block code = normalise(outline->ir->body);
-    if (!code.count || outline->kind == OUTLINE_DECLARATION || find_stmt(code, STMT_OPAQUE) || find_stmt(code, STMT_EXIT) || find_unnameable(code)) {
-        obstruct(obstacle, outline->span, "the macro that makes it also makes statements that only the host can run; "
-                                          "give the loop a macro of its own, or write it out");
-        return NULL;
+    if (outline->kind != OUTLINE_DECLARATION && is_printable(code))
+        return region_of(p, code, surroundings_of(p, outline), obstacle);
+    obstruct(obstacle, outline->span, "the macro that makes it also makes statements that only the host can run; "
+                                      "give the loop a macro of its own, or write it out");
+    return NULL;
+}
+
+/* The user did not ask for these loops by name, so they must not cost a refusal or a pointless launch. */
+static bool are_all_welcome(PieceList pieces) {
+    NestList nests = {0};
+    add_region_nests(pieces, &nests);
+    FOR_EACH (nest, nests) {
+        if (is_narrow(nest))
+            return false;
+        FOR_EACH (box, nest->footprint.boxes)
+            if (!has_bounds(box))
+                return false;
     }
-    return region_of(p, code, surroundings_of(p, outline), obstacle);
+    return true;
+}
+
+Region *plan_helper_loops(Planner *p, const Outline *outline) {
+    const Outline *value = outline->value && outline->value->is_spliceable ? outline->value : NULL;
+    Block code = (value ? value : outline)->ir->body, all = all_statements(code);
+    VarList declared = declared_variables(outline->ir->body);
+    FOR_EACH (stmt, all)
+        if (stmt->callee && stmt->callee->is_compute)
+            return NULL;
+    FOR_EACH (var, declared)
+        if (!var->is_temporary && (!value || is_in_memory(p, var)))
+            return NULL;
+    const Stmt *call_stmt = find_stmt(code, STMT_CALL);
+    if (!call_stmt || call_stmt->callee->is_library || !is_printable(code = normalise(code)) || !find_stmt(code, STMT_LOOP))
+        return NULL;
+    Surroundings around = surroundings_of(p, outline);
+    around.result = value ? value->result : NULL;
+    VarList changed = changed_variables(code), inside = declared_variables(code);
+    FOR_EACH (var, changed)
+        if (value && var != value->result && !CONTAINS(inside, var)) /* the rest of the statement might read it */
+            return NULL;
+    Region *region = region_of(p, code, around, &(Obstacle){0});
+    if (!region || !are_all_welcome(region->pieces))
+        return NULL;
+    region->value = value;
+    return region;
 }

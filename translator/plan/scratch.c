@@ -8,7 +8,7 @@
 enum { LARGEST_PRIVATE_ARRAY = 1 << 14 };
 
 Surroundings surroundings_of(const Planner *p, const Outline *outline) {
-    return (Surroundings){p->function->source->function->body, outline->ir, true};
+    return (Surroundings){p->function->source->function->body, outline->ir, true, NULL};
 }
 
 bool outlives(const Planner *p, Surroundings around, const Var *var) {
@@ -48,23 +48,29 @@ static int covering_loop(Planner *p, Block code, const Var *var) {
     return loop->parent ? position_of(subject.code, loop->stmt) : -1;
 }
 
-static bool has_read_of_old_contents(Planner *p, const Outline *outline, const Var *var) {
-    if (!is_live_before(outline->ir->body, var, false) && !outline->children.count)
-        return false;
-    VarList mentioned = mentioned_variables(outline->ir->body);
-    if (!CONTAINS(mentioned, var) || (outline->kind == OUTLINE_LOOP && covering_loop(p, normalise(outline->ir->body), var) >= 0))
-        return false;
-    FOR_EACH (child, outline->children)
-        if (has_read_of_old_contents(p, child, var))
-            return true;
-    return !outline->children.count;
+static bool fills_for_itself(Planner *p, const Outline *loop, const Var *var) {
+    bool **known = (bool **)table_slot(&p->fills, (uintptr_t[]){(uintptr_t)loop, (uintptr_t)var}, 2 * sizeof(uintptr_t));
+    if (!*known)
+        *known = NEW(bool, covering_loop(p, normalise(loop->ir->body), var) >= 0);
+    return **known;
 }
 
-/* Several nests may use one array in turn, or a time loop may bring one back to it. */
-static bool is_scratch_everywhere(Planner *p, const Var *var) {
-    if (!map_get(&p->is_scratch, var))
-        map_set(&p->is_scratch, var, NEW(bool, !has_read_of_old_contents(p, p->function->source->outline, var)));
-    return *(bool *)map_get(&p->is_scratch, var);
+/* Whether this code may read what `nest` leaves in the variable. Several nests may use one array in turn, and a time
+ * loop may bring one back to it. */
+static bool may_read_leftovers(Planner *p, const Outline *outline, const Stmt *nest, const Var *var) {
+    VarList mentioned = mentioned_variables(outline->ir->body);
+    Block inside = all_statements(outline->ir->body);
+    if (!CONTAINS(mentioned, var) || outline->ir == nest ||
+        (outline->kind == OUTLINE_LOOP && !CONTAINS(inside, nest) && fills_for_itself(p, outline, var)))
+        return false;
+    FOR_EACH (child, outline->children)
+        if (may_read_leftovers(p, child, nest, var))
+            return true;
+    return !outline->children.count && is_live_before(outline->ir->body, var, false);
+}
+
+static bool is_dead_after(Planner *p, Surroundings around, const Var *var) {
+    return !outlives(p, around, var) || (around.is_whole_function && !may_read_leftovers(p, p->function->source->outline, around.stmt, var));
 }
 
 typedef struct {
@@ -114,7 +120,7 @@ Block privatise_scratch(Planner *p, Block code, Surroundings around) {
         if (CONTAINS(p->escaping, var) && !is_promised)
             continue;
         int position = covering_loop(p, code, var);
-        if (is_promised || (position >= 0 && (!outlives(p, around, var) || is_scratch_everywhere(p, var))))
+        if (is_promised || (position >= 0 && is_dead_after(p, around, var)))
             code = privatise(code, var, position >= 0 ? position : 0);
     }
     return code;

@@ -88,9 +88,8 @@ static void find_footprint(Planner *p, Block code, Sync *sync) {
     footprint->tests = tests_of_reliance(footprint);
     choose_extents(p, footprint);
     FOR_EACH (box, footprint->boxes) {
-        bool is_bounded = box->axes.count || (box->begin && box->end) || box->takes_extent;
         if (sync->kind != SYNC_ALL && may_be_on_device(p, box->access))
-            sync->kind = is_bounded ? SYNC_FOOTPRINT : SYNC_ALL;
+            sync->kind = has_bounds(box) ? SYNC_FOOTPRINT : SYNC_ALL;
     }
     find_inputs(footprint, subject.code);
 }

@@ -8,5 +8,6 @@
 #include "kiln/generic.h"
 #include "kiln/image.h"
 #include "kiln/marks.h"
+#include "kiln/sort.h"
 
 #endif

@@ -16,9 +16,22 @@ list(TRANSFORM volk_names REPLACE "^(.+)$" "#define \\1 kiln_\\1")
 list(JOIN volk_names "\n" volk_names)
 file(CONFIGURE OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/generated/volk_names.h" CONTENT "${volk_names}\n")
 
+# The sort's kernels are marked C. Not kiln_add_sources, which would link the library to itself.
+set(radix_translated "${CMAKE_CURRENT_BINARY_DIR}/generated/radix.c")
+add_custom_command(
+  OUTPUT "${radix_translated}"
+  COMMAND kilnc runtime/sort/radix.c $<$<BOOL:${KILN_WERROR}>:-Werror> -o "${radix_translated}"
+  DEPENDS kilnc sort/radix.c sort/radix.h ../include/kiln/sort.h
+  WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+  COMMENT "Translating sort/radix.c"
+  VERBATIM COMMAND_EXPAND_LISTS)
+# Generated C promises only -Wall -Wextra. Keys and values of any type are moved as words.
+set_source_files_properties("${radix_translated}" PROPERTIES
+                            COMPILE_OPTIONS "-Wno-conversion;-Wno-shadow;-fno-strict-aliasing")
+
 file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS
      base/*.c geometry/*.c devices/*.c memory/*.c footprint/*.c nests/*.c calls/*.c)
-add_library(kiln STATIC ${runtime_sources})
+add_library(kiln STATIC ${runtime_sources} sort/sort.c "${radix_translated}")
 set_target_properties(kiln PROPERTIES POSITION_INDEPENDENT_CODE ON C_STANDARD 11 C_EXTENSIONS ON)
 target_compile_definitions(kiln PUBLIC KILN_RUNTIME PRIVATE _GNU_SOURCE)
 target_include_directories(kiln

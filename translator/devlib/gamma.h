@@ -25,7 +25,7 @@ static inline pair rising_factorial(real x) {
 
 /* |sin(pi x)| */
 static inline pair sin_pi_magnitude(real x) {
-    real fraction = magnitude(x - driver_round_even(x));
+    real fraction = magnitude(x - nearest_whole(x));
     _Bool outer = fraction > R(0.25);
     pair angle = pair_multiply_real((pair){PI, PI_LOW}, outer ? R(0.5) - fraction : fraction);
     return pair_select(outer, cos_near_zero(angle), sin_near_zero(angle));

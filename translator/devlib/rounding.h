@@ -3,19 +3,22 @@
 
 #include "real.h"
 
+/* For doubles, lavapipe's roundEven takes 1.5 to 1. */
+#if WORD_BITS == 32
 KILN_GLSL("return roundEven(x);")
-static inline real driver_round_even(real x) {
+#endif
+static inline real nearest_whole(real x) {
     real shift = with_sign(power_of_two(FRACTION_BITS), x);
     return is_below(x, FRACTION_BITS) ? (x + shift) - shift : x;
 }
 
 KILN_GLSL("return floor(x);")
 static inline real driver_floor(real x) {
-    real whole = driver_round_even(x);
+    real whole = nearest_whole(x);
     return whole > x ? whole - 1 : whole;
 }
 
-static inline real round_to_even(real x) { return with_sign(driver_round_even(x), x); }
+static inline real round_to_even(real x) { return with_sign(nearest_whole(x), x); }
 static inline real round_down(real x) { return with_sign(driver_floor(x), x); }
 static inline real round_up(real x) { return with_sign(driver_floor(-x), x); }
 static inline real round_to_zero(real x) { return with_sign(driver_floor(magnitude(x)), x); }

@@ -7,12 +7,24 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BATCH = 1 << 16, MAX_SETTINGS = 4, QUICK_COUNT = 10000, ORACLE_BITS = 80, VIOLATIONS_SHOWN = 3 };
+enum { BATCH = 1 << 16, QUICK_COUNT = 10000, ORACLE_BITS = 80, VIOLATIONS_SHOWN = 3 };
 
 typedef struct {
     int count;
     double arguments[3][BATCH];
 } batch;
+
+typedef struct {
+    float_map *map;
+    int count;
+    float arguments[3][BATCH], results[BATCH];
+} float_job;
+
+typedef struct {
+    double_map *map;
+    int count;
+    double arguments[3][BATCH], results[BATCH];
+} double_job;
 
 typedef struct {
     double error;
@@ -56,21 +68,41 @@ static void fill_batch(batch *inputs, const format *f, int arity, long first) {
     }
 }
 
+static void run_float_job(void *given) {
+    float_job *job = given;
+    job->map(job->count, job->arguments[0], job->arguments[1], job->arguments[2], job->results);
+}
+
+static void run_double_job(void *given) {
+    double_job *job = given;
+    job->map(job->count, job->arguments[0], job->arguments[1], job->arguments[2], job->results);
+}
+
+static void run_job(const setting *where, void (*work)(void *job), void *job, size_t size) {
+    if (where->enter)
+        where->enter();
+    if (where->worker)
+        run_in_worker(where->worker, work, job, size);
+    else
+        work(job);
+    if (where->leave)
+        where->leave();
+}
+
 static void run_maps(maps kernels, const format *f, const setting *where, const batch *inputs, double *results) {
-    static float narrow[4][BATCH];
+    static float_job narrow;
+    static double_job wide;
+    narrow.map = kernels.in_float, wide.map = kernels.in_double;
+    narrow.count = wide.count = inputs->count;
     for (int k = 0; k < 3; k++)
         for (int i = 0; i < inputs->count; i++)
-            narrow[k][i] = (float)inputs->arguments[k][i];
-    if (where && where->enter)
-        where->enter();
+            narrow.arguments[k][i] = (float)(wide.arguments[k][i] = inputs->arguments[k][i]);
     if (f == &float_format)
-        kernels.in_float(inputs->count, narrow[0], narrow[1], narrow[2], narrow[3]);
+        run_job(where, run_float_job, &narrow, sizeof narrow);
     else
-        kernels.in_double(inputs->count, inputs->arguments[0], inputs->arguments[1], inputs->arguments[2], results);
-    if (where && where->leave)
-        where->leave();
-    for (int i = 0; f == &float_format && i < inputs->count; i++)
-        results[i] = narrow[3][i];
+        run_job(where, run_double_job, &wide, sizeof wide);
+    for (int i = 0; i < inputs->count; i++)
+        results[i] = f == &float_format ? narrow.results[i] : wide.results[i];
 }
 
 /* Returns false where the function's row does not cover these arguments. */
@@ -142,7 +174,7 @@ static void measure_batch(const tested_function *function, const format *f, cons
     static double results[MAX_SETTINGS][BATCH], from_host[BATCH];
     for (int s = 0; s < setting_count; s++)
         run_maps(function->tested, f, &settings[s], inputs, results[s]);
-    run_maps(function->host, f, NULL, inputs, from_host);
+    run_maps(function->host, f, &(setting){.name = "host"}, inputs, from_host);
     verdict wanted = {.must_be_exact = true};
     mpfr_init2(wanted.value, ORACLE_BITS);
     for (int i = 0; i < inputs->count; i++) {

@@ -2,6 +2,8 @@
 #ifndef HARNESS_H
 #define HARNESS_H
 
+#include "worker.h"
+
 #include <mpfr.h>
 #include <stdbool.h>
 
@@ -38,7 +40,10 @@ typedef struct {
     void (*leave)(void);
     bool flushes_floats, flushes_doubles;
     bool calls_host_library; /* its errors are shown, but are not Kiln's to answer for */
+    const worker *worker;    /* null: this process */
 } setting;
+
+enum { MAX_SETTINGS = 4 };
 
 /* The program's arguments are [COUNT [FUNCTION]]. Prints a Markdown table, and returns the exit status. */
 int measure_functions(int argc, char **argv, const setting *settings, int setting_count);

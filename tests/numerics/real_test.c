@@ -26,10 +26,10 @@ static void restore(void) {
 int main(int argc, char **argv) {
     static const setting settings[] = {
         {.name = "exact driver"},
-        {"inexact driver", be_inexact, be_exact, false, false, false},
+        {.name = "inexact driver", .enter = be_inexact, .leave = be_exact},
 #ifdef __SSE2__
-        {"flushing", flush, restore, true, true, false},
-        {"both", flush_and_be_inexact, restore, true, true, false},
+        {"flushing", flush, restore, true, true, false, NULL},
+        {"both", flush_and_be_inexact, restore, true, true, false, NULL},
 #endif
     };
     return measure_functions(argc, argv, settings, sizeof settings / sizeof *settings);

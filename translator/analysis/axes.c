@@ -223,16 +223,31 @@ static bool lay_out(Access *access, NumberList constants, PolyList symbolic) {
     return !rest->loop;
 }
 
+/* The constant that an upper bound is sure not to exceed; else null. */
+static const Poly *constant_ceiling(const Poly *bound) {
+    if (!bound || is_number(bound, NULL))
+        return bound;
+    const Atom *atom = sole_atom(shifted(bound, -constant_term(bound)));
+    if (!atom || (atom->kind != ATOM_TIGHTER && atom->kind != ATOM_MIN))
+        return NULL;
+    return shifted(constant_ceiling(atom->a) ? constant_ceiling(atom->a) : constant_ceiling(atom->b), constant_term(bound));
+}
+
 /* As in a[2 * i + j] with j up to 2: no test at the call could pass, so the proof must see the flat index. */
 static bool overflows_row(AccessList family, int axis) {
+    const Poly *highest = NULL, *lowest = NULL;
+    const Axis *inner = &family.items[0]->axes.items[axis];
     FOR_EACH (access, family) {
-        const Axis *inner = &access->axes.items[axis];
-        int64_t span = 0;
-        if (is_number(minus(unscanned_bound(access, inner->subscript, true), unscanned_bound(access, inner->subscript, false)), &span) &&
-            span >= (constant_term(inner[1].stride) + constant_term(inner->stride) - 1) / constant_term(inner->stride))
-            return true;
+        const Poly *subscript = varying_part(access->axes.items[axis].subscript), *start = constant(constant_term(access->axes.items[axis].subscript));
+        const Poly *high = plus(constant_ceiling(unscanned_bound(access, subscript, true)), start);
+        const Poly *low = minus(start, constant_ceiling(unscanned_bound(access, scaled(subscript, -1), true)));
+        if (high && low) {
+            highest = highest ? greatest(highest, high) : high;
+            lowest = lowest ? least(lowest, low) : low;
+        }
     }
-    return false;
+    int64_t length = (constant_term(inner[1].stride) + constant_term(inner->stride) - 1) / constant_term(inner->stride);
+    return highest && is_nonnegative(shifted(minus(highest, lowest), -length));
 }
 
 static bool lay_out_family(const Family *family, int most_constants) {

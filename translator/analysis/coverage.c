@@ -68,6 +68,14 @@ static bool is_filled_before(const Access *read, AccessList accesses, const Loop
     return is_written_first(&whole, accesses, loop);
 }
 
+bool are_all_written(AccessList accesses, const Loop *loop, int64_t bytes) {
+    const Context *body = accesses.items[0]->context;
+    while (body->loop != loop || !body->is_loop_test)
+        if (!(body = body->parent))
+            return false;
+    return !loop->breaks && is_filled_before(&(Access){.context = body, .position = INT32_MAX}, accesses, loop, bytes);
+}
+
 bool are_written_first(AccessList accesses, const Loop *loop, int64_t bytes) {
     FOR_EACH (read, accesses)
         if (!read->is_write && !read->is_leaf && !is_filled_before(read, accesses, loop, bytes) && !is_written_first(read, accesses, loop))

@@ -20,6 +20,8 @@ bool are_different_members(const Access *a, const Access *b);
  * `ordered` are the counters of the host's loops: these tend to sweep the whole array. */
 bool are_likely_apart(const Access *a, const Access *b, VarList ordered);
 
+/* Whether each pass of `loop` writes all of it. */
+bool are_all_written(AccessList accesses, const Loop *loop, int64_t bytes);
 /* Whether each byte that a pass of `loop` reads is written earlier in that pass. The accesses are all those to one
  * variable of this size. */
 bool are_written_first(AccessList accesses, const Loop *loop, int64_t bytes);

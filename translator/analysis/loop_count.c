@@ -86,6 +86,12 @@ static bool assume_no_wrapping(Counting *c, const TestReading *reading, const Co
     return !reading->extra || assume(c->m, every_test, reading->extra);
 }
 
+/* Not knowing the count, one still knows that what each pass adds to a variable comes to that many times as much. */
+static LoopCount count_by_name(const Loop *loop, const Context *top) {
+    const Poly *passes = atom_poly(fresh_atom((Atom){.kind = ATOM_UNKNOWN, .loop = loop->parent, .is_nonnegative = true}));
+    return (LoopCount){.head = under_test(top, at_least(passes, loop->counter)), .guard = at_least(shifted(passes, -1), loop->counter), .passes = passes};
+}
+
 LoopCount count_loop(Machine *m, Loop *loop, const Context *top) {
     Counting c = {m, loop, top, {.head = top}};
     TestReading reading = {.loop = loop}, *outer = m->test;
@@ -99,8 +105,9 @@ LoopCount count_loop(Machine *m, Loop *loop, const Context *top) {
         m->run->assumptions.count = assumptions;
         loop->count = NULL;
         loop->is_counted = false;
-        return (LoopCount){.head = top};
+        return loop->breaks ? (LoopCount){.head = top} : count_by_name(loop, top);
     }
+    c.result.passes = loop->is_counted ? greatest(loop->count, constant(0)) : NULL;
     if (loop->stmt->other.count || !loop->is_counted)
         c.result.head = every_test;
     return c.result;

@@ -10,6 +10,7 @@ typedef struct {
     Block prologue, code, epilogue; /* the host runs the first and the last, around a nest */
     ExprList unstable;              /* loads of what the code may have changed */
     VarList scans;                  /* the host learns their ATOM_TOTAL before it needs the footprint */
+    VarList rising;                 /* those of them that are to be assumed never to shrink */
 } Subject;
 
 typedef struct {

@@ -1,5 +1,6 @@
 /* A loop in a symbolic run. A trial pass shows how each variable changes; the test then gives the count; and one real
  * pass stands for them all. */
+#include "analysis/bounds.h"
 #include "analysis/loop_count.h"
 
 typedef enum { COURSE_UNKNOWN, COURSE_STEADY, COURSE_GROWING, COURSE_SCALED, COURSE_IN_OBJECT } CourseKind;
@@ -15,6 +16,7 @@ typedef struct {
     const Poly *origin;    /* current = origin + free_part, unless it is steady */
     Atom *free_part;
     const Poly *at_test;
+    const Poly *fastest; /* the most that it grows in a pass, if that is a constant */
 } Course;
 typedef LIST(Course *) CourseList;
 
@@ -92,6 +94,10 @@ static bool is_scaling(const Poly *end, const Poly *start) {
     return is_nonnegative(divided_exactly(unwrapped(end, 4), start));
 }
 
+static bool is_assumed_to_rise(const Study *s, const Course *course) {
+    return s->loop->depth == 1 && CONTAINS(s->m->subject->rising, course->var);
+}
+
 static void classify(const Study *s, Course *course, const Poly *end) {
     const Poly *step = course->type == bool_type() ? NULL : minus(unwrapped(end, course->type->size), course->current);
     BaseCheck check = {course, course->type == pointer_type() && base_of(course->first)};
@@ -102,7 +108,7 @@ static void classify(const Study *s, Course *course, const Poly *end) {
     course->step = step;
     if (!varies_in(step, s->loop) && !base_of(step))
         course->kind = COURSE_STEADY;
-    else if (is_nonnegative(step) && !s->loop->breaks && course->type->size >= 4 && !is_scaling(end, course->current))
+    else if ((is_nonnegative(step) || (step && is_assumed_to_rise(s, course))) && !s->loop->breaks && course->type->size >= 4 && !is_scaling(end, course->current))
         course->kind = COURSE_GROWING;
     else if (check.stays)
         course->kind = COURSE_IN_OBJECT;
@@ -142,13 +148,15 @@ static void start_growth(const Study *s, Course *course) {
     if (!most || s->loop->depth > 1)
         total = atom_poly(fresh_atom((Atom){.kind = ATOM_UNKNOWN, .b = most, .loop = s->loop->parent, .is_nonnegative = true}));
     course->origin = unwrapped(course->first, course->type->is_signed ? 16 : course->type->size);
-    course->free_part = fresh_atom((Atom){.kind = ATOM_UNKNOWN, .b = most, .loop = s->loop, .is_nonnegative = true});
+    const Poly *fastest = upper_bound(&(Bounder){0}, s->top, divided_exactly(course->step, constant(content_of(course->step))));
+    course->fastest = !most && is_number(fastest, NULL) ? fastest : NULL;
+    course->free_part = fresh_atom((Atom){.kind = ATOM_UNKNOWN, .b = most ? most : times(course->fastest, s->loop->counter), .loop = s->loop, .is_nonnegative = true});
     PUSH(s->loop->growths, (Growth){course->var, atom_poly(course->free_part), constant(0), total, content_of(course->step)});
 }
 
 static void choose_current(const Study *s, Course *course) {
     const Poly *zero = constant(0), *first = course->first;
-    Atom atom = {.kind = ATOM_UNKNOWN, .type = course->type, .loop = s->loop};
+    Atom atom = {.kind = ATOM_UNKNOWN, .type = course->type, .var = course->var, .loop = s->loop};
     course->origin = zero;
     if (course->kind == COURSE_STEADY) {
         course->current = as_type(plus(first, times(course->step, s->loop->counter)), course->type);
@@ -229,28 +237,33 @@ static void finish_course(const Study *s, const Course *course) {
     } else if (course->kind == COURSE_GROWING) {
         const Poly *growth = minus(unwrapped(end, course->type->size), unwrapped(course->current, course->type->size));
         growth = divided_exactly(growth, constant(content_of(course->step)));
-        growth_of(s->loop, course)->growth = is_nonnegative(growth) ? growth : constant(0);
+        bool rises = is_nonnegative(growth) || (is_assumed_to_rise(s, course) && assume(s->m, s->m->context, growth));
+        if (!rises && is_assumed_to_rise(s, course))
+            PUSH(s->m->run->assumptions, (Source){truth(false), s->loop->outside});
+        if (course->fastest)
+            sole_atom(growth_of(s->loop, course)->total)->b = times(course->fastest, greatest(s->loop->count, constant(0)));
+        growth_of(s->loop, course)->growth = rises ? growth : constant(0);
     } else if (course->free_part && course->kind != COURSE_SCALED) {
         add_sources(course, course->free_part, course->first, s->loop->outside);
         add_sources(course, course->free_part, end, s->m->context);
     }
 }
 
-static const Poly *closed_form(const Study *s, const Course *course) {
+static const Poly *closed_form(const Study *s, const Course *course, const Poly *passes) {
     const Loop *loop = s->loop;
     if (course->kind == COURSE_GROWING && course->at_test == course->current)
         return as_type(plus(course->origin, scaled(growth_of(loop, course)->total, content_of(course->step))), course->type);
     const Poly *step = NULL, *rest = NULL, *value = unwrapped(course->at_test, course->type->is_signed ? 16 : course->type->size);
-    if (!loop->is_counted || loop->breaks || !value)
+    if (!passes || loop->breaks || !value)
         return NULL;
     split_by_atom(value, sole_atom(loop->counter), &step, &rest);
     if (varies_in(step, loop) || varies_in(rest, loop))
         return NULL;
-    return as_type(plus(rest, times(step, greatest(loop->count, constant(0)))), course->type);
+    return as_type(plus(rest, times(step, passes)), course->type);
 }
 
-static const Poly *final_value(const Study *s, Course *course, const Context *at_test) {
-    const Poly *exact = closed_form(s, course);
+static const Poly *final_value(const Study *s, Course *course, const Context *at_test, const Poly *passes) {
+    const Poly *exact = closed_form(s, course, passes);
     if (exact)
         return exact;
     bool keeps_base = course->type == pointer_type() && course->kind != COURSE_UNKNOWN && base_of(course->first);
@@ -280,7 +293,7 @@ static void run_pass(const Study *s, LoopCount count) {
     m->context = s->loop->outside;
     m->has_left = false;
     FOR_EACH (course, s->courses)
-        set_leaf(m, course, final_value(s, course, at_test));
+        set_leaf(m, course, final_value(s, course, at_test, count.passes));
 }
 
 static VarList changing_in(const Stmt *loop) {

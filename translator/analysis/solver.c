@@ -43,34 +43,8 @@ static bool may_branch(Question *q, int side) {
     return may;
 }
 
-static bool is_about_data_alone(const Poly *condition) {
-    AtomList atoms = atoms_of(condition, false);
-    FOR_EACH (atom, atoms) {
-        bool is_compound = atom->kind == ATOM_ALL || atom->kind == ATOM_ANY;
-        if (is_compound ? !is_about_data_alone(atom->a) || !is_about_data_alone(atom->b)
-                        : atom->loop && (!atom->type || (atom->kind != ATOM_LOAD && atom->kind != ATOM_UNKNOWN)))
-            return false;
-    }
-    return true;
-}
-
-/* All that matters of `c == '"' || c == '\\'` is that it holds in one place when it holds in another. */
-static const char *opaque_condition_text(Question *q, int side, const Poly *condition) {
-    if (atom_of_kind(condition, ATOM_ANY))
-        return format("%s < 0", poly_text(q, side, negation(condition)));
-    const char *text = format("%s >= 0", poly_text(q, side, condition));
-    PolyList conjuncts = {0};
-    add_conjuncts(&conjuncts, condition);
-    FOR_EACH (conjunct, conjuncts)
-        if (!atom_of_kind(conjunct, ATOM_ANY) && !q->is_about_cover)
-            text = format("%s and %s >= 0", text, poly_text(q, side, conjunct));
-    return format("(%s)", text);
-}
-
 const char *condition_text(Question *q, int side, const Poly *condition) {
     const Atom *both = atom_of_kind(condition, ATOM_ALL), *either = atom_of_kind(condition, ATOM_ANY);
-    if ((both || either) && condition->loop && is_about_data_alone(condition))
-        return opaque_condition_text(q, side, condition);
     if (!condition || (either && !may_branch(q, side))) {
         q->is_inexact[side] = true;
         return "true";
@@ -87,6 +61,41 @@ void require(Question *q, const char *pattern, ...) {
     va_start(arguments, pattern);
     PUSH(q->constraints, format_list(pattern, arguments));
     va_end(arguments);
+}
+
+static bool is_about_data(const Poly *condition) {
+    AtomList atoms = atoms_of(condition, true);
+    FOR_EACH (atom, atoms)
+        if (atom->loop && atom->type && (atom->kind == ATOM_LOAD || atom->kind == ATOM_UNKNOWN))
+            return true;
+    return false;
+}
+
+/* All that matters of `c == ',' || c == ';'` is that it holds in one place when it holds in another, so it is a
+ * variable of its own. That keeps the disjunctions for what needs them. */
+static const char *guard_text(Question *q, int side, const Poly *guard) {
+    if (!is_about_data(guard)) {
+        define_atoms(q, side, guard);
+        return condition_text(q, side, guard);
+    }
+    q->is_inexact[side_for(q, side, guard)] = true;
+    if (atom_of_kind(guard, ATOM_ANY))
+        return format("%s < 0", poly_text(q, side, negation(guard)));
+    const char *text = format("%s >= 0", poly_text(q, side, guard));
+    const Atom *both = q->is_about_cover ? NULL : atom_of_kind(guard, ATOM_ALL);
+    if (both)
+        text = format("%s and %s", text, guard_text(q, side, both->a));
+    return both ? format("(%s and %s)", text, guard_text(q, side, both->b)) : text;
+}
+
+static void define_choice(Question *q, int side, Atom *atom) {
+    if (!may_branch(q, side))
+        return;
+    const char *self = poly_text(q, side, atom_poly(atom)), *then = poly_text(q, side, atom->a), *otherwise = poly_text(q, side, atom->b);
+    const char *holds = guard_text(q, side, atom->c), *fails = guard_text(q, side, negation(atom->c));
+    require(q, "((%s and %s = %s) or (%s and %s = %s))", holds, self, then, fails, self, otherwise);
+    define_atoms(q, side, atom->a);
+    define_atoms(q, side, atom->b);
 }
 
 static const Poly *between(const Poly *low, const Poly *p, const Poly *high) { return all_of(at_least(p, low), at_least(high, p)); }
@@ -125,7 +134,6 @@ static const Poly *definition_of(Atom *atom) {
     case ATOM_DIVIDE:
     case ATOM_REMAINDER: return division_definition(atom);
     case ATOM_FLOOR: return any_of(between(times(self, b), a, shifted(times(shifted(self, 1), b), -1)), at_least(constant(0), b));
-    case ATOM_SELECT: return any_of(all_of(atom->c, equal_to(self, a)), all_of(negation(atom->c), equal_to(self, b)));
     case ATOM_MIN: return all_of(all_of(at_least(a, self), at_least(b, self)), any_of(at_least(self, a), at_least(self, b)));
     case ATOM_MAX: return all_of(all_of(at_least(self, a), at_least(self, b)), any_of(at_least(a, self), at_least(b, self)));
     default: return NULL;
@@ -145,6 +153,10 @@ static void define_atom(Question *q, int side, Atom *atom) {
     }
     if (atom->is_nonnegative)
         require(q, "%s >= %d", poly_text(q, side, atom_poly(atom)), atom->kind == ATOM_POWER);
+    if (atom->kind == ATOM_SELECT) {
+        define_choice(q, side, atom);
+        return;
+    }
     const Poly *definition = definition_of(atom);
     q->is_inexact[side] |= !definition;
     if (atom->kind == ATOM_UNKNOWN)
@@ -169,10 +181,10 @@ void require_context(Question *q, int side, const Context *context, const Contex
         return;
     require_context(q, side, context->parent, known);
     define_atoms(q, side, context->loop->counter);
-    if (context->guard) {
-        require(q, "%s", condition_text(q, side, context->guard));
+    if (context->guard)
+        require(q, "%s", guard_text(q, side, context->guard));
+    if (context->is_loop_test)
         define_atoms(q, side, context->guard);
-    }
 }
 
 /* isl does not know that n * x = n * y where x = y. */

@@ -14,9 +14,11 @@ static void add_site(Front *front, CXCursor call) {
     TextRange text = text_of(front, call);
     const char *callee = name_of(called_function(call));
     /* libclang moves an end that lies in a macro's body out of it, so the last character is checked too. */
-    if (text.file && is_written_out(clang_getRangeStart(extent)) && is_written_out(clang_getRangeEnd(extent)) &&
+    void **seen = table_slot(&front->call_sites, (uintptr_t[]){(uintptr_t)text.file, text.begin}, 2 * sizeof(uintptr_t));
+    if (!*seen && text.file && is_written_out(clang_getRangeStart(extent)) && is_written_out(clang_getRangeEnd(extent)) &&
         text.file->bytes[text.end - 1] == ')')
         PUSH(front->program->call_sites, (CallSite){text, span_of(call), callee});
+    *seen = front;
 }
 
 /* The launch's options would go to the first compute function that runs, not to the one that is launched. */

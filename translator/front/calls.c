@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { LARGEST_ASSIGNED = 1024 }; /* beyond this, memset and memcpy stay loops */
+
 /* These touch none of the user's arrays unless they are handed a pointer to one. */
 static const char harmless[] = "printf fprintf puts fputs putchar putc fputc fflush perror malloc aligned_alloc "
                                "rand srand random srandom drand48 srand48 lrand48 clock time difftime usleep sleep "
@@ -81,10 +83,28 @@ static const Expr *call_on_host(Lowering *l, CXCursor cursor, CXCursor function,
     return stmt->target;
 }
 
-/* The object that a pointer argument names directly, as in `&x`; else null. */
-static const Type *addressed_type(const Lowering *l, CXCursor argument) {
+/* The type of what a pointer argument names before it becomes `void *`: a whole array, if it has this size. */
+static const Type *addressed_type(const Lowering *l, CXCursor argument, int64_t size) {
     CXType type = type_of_cursor(bare(argument));
+    if (type.kind == CXType_ConstantArray && clang_Type_getSizeOf(type) == size && size <= LARGEST_ASSIGNED)
+        return object_type(l->front, type);
     return is_pointer_value(type) ? object_type(l->front, pointee_of(type)) : NULL;
+}
+
+static const Expr *constant_argument(CXCursor call_cursor, unsigned index) {
+    CXCursor argument = bare(clang_Cursor_getArgument(call_cursor, index));
+    return argument.kind == CXCursor_UnaryExpr || argument.kind == CXCursor_IntegerLiteral ? evaluate_constant(argument, int64_type()) : NULL;
+}
+
+/* A memset of one whole object to zero is an assignment. Else returns null. */
+static const Expr *lower_object_clear(Lowering *l, CXCursor cursor) {
+    const Expr *value = constant_argument(cursor, 1), *size = constant_argument(cursor, 2);
+    const Type *type = size ? addressed_type(l, clang_Cursor_getArgument(cursor, 0), size->integer) : NULL;
+    if (!type || !value || value->integer || type->size != size->integer || type->size > LARGEST_ASSIGNED || has_padding(type))
+        return NULL;
+    const Expr *pointer = lower_arguments(l, cursor).items[0];
+    emit(l, assign(at(span_of(cursor), deref(pointer, type, type->align, NULL)), zero_of(type)));
+    return pointer;
 }
 
 static const Type *scalar_of_size(const Type *type, int64_t size) {
@@ -93,15 +113,12 @@ static const Type *scalar_of_size(const Type *type, int64_t size) {
 
 /* A memcpy of one whole object is an assignment, or the way to see a number's bits. Else returns null. */
 static const Expr *lower_object_copy(Lowering *l, CXCursor cursor) {
-    const Type *to = addressed_type(l, clang_Cursor_getArgument(cursor, 0));
-    const Type *from = addressed_type(l, clang_Cursor_getArgument(cursor, 1));
-    CXCursor size_cursor = bare(clang_Cursor_getArgument(cursor, 2));
-    const Expr *size = size_cursor.kind == CXCursor_UnaryExpr || size_cursor.kind == CXCursor_IntegerLiteral
-                           ? evaluate_constant(size_cursor, int64_type())
-                           : NULL;
-    if (!size)
+    const Expr *size = constant_argument(cursor, 2);
+    if (!size || size->integer > LARGEST_ASSIGNED)
         return NULL;
-    if (!(to && to == from && to->size == size->integer)) {
+    const Type *to = addressed_type(l, clang_Cursor_getArgument(cursor, 0), size->integer);
+    const Type *from = addressed_type(l, clang_Cursor_getArgument(cursor, 1), size->integer);
+    if (!(to && to == from && to->size == size->integer && !has_padding(to))) {
         to = scalar_of_size(to, size->integer);
         from = scalar_of_size(from, size->integer);
     }
@@ -123,6 +140,8 @@ static const Expr *lower_built_in(Lowering *l, CXCursor cursor, const char *name
         return evaluate_constant(cursor, type);
     if (equal(name, "memcpy") && count == 3)
         return lower_object_copy(l, cursor);
+    if (equal(name, "memset") && count == 3)
+        return lower_object_clear(l, cursor);
     if (equal(name, "complex"))
         return compose(type, lower_arguments(l, cursor));
     if (is_among(name, "expect expect_with_probability assume_aligned") && count > 0)
@@ -134,11 +153,30 @@ static const Expr *lower_built_in(Lowering *l, CXCursor cursor, const char *name
     return NULL;
 }
 
+static bool moves_whole_words(const Lowering *l, CXCursor cursor, int pointers) {
+    for (int i = 0; i < pointers; i++) {
+        const Type *type = addressed_type(l, clang_Cursor_getArgument(cursor, (unsigned)i), -1);
+        if (!type || type->align < 4)
+            return false;
+    }
+    CXCursor size = bare(clang_Cursor_getArgument(cursor, 2));
+    bool is_product = size.kind == CXCursor_BinaryOperator && clang_getCursorBinaryOperatorKind(size) == CXBinaryOperator_Mul;
+    CursorList factors = is_product ? operands_of(size) : (CursorList){&size, 1, 0};
+    FOR_EACH (factor, factors) {
+        const Expr *value = bare(factor).kind == CXCursor_UnaryExpr ? evaluate_constant(bare(factor), int64_type()) : NULL;
+        if (value && value->integer % 4 == 0)
+            return true;
+    }
+    return false;
+}
+
 static CXCursor library_stand_in(Lowering *l, CXCursor cursor, const char *name) {
     if (is_among(name, type_generic)) {
         CXCursor last = clang_Cursor_getArgument(cursor, (unsigned)clang_Cursor_getNumArguments(cursor) - 1);
         name = format("%s%s", name, value_type(l->front, type_of_cursor(last))->size <= 4 ? "f" : "");
     }
+    if (is_among(name, "memcpy memset") && clang_Cursor_getNumArguments(cursor) == 3 && moves_whole_words(l, cursor, 1 + equal(name, "memcpy")))
+        name = format("%s_words", name);
     CXCursor definition = find_in_library(l->front, format("kiln_dev_%s", name));
     return clang_Cursor_isNull(definition) ? find_in_library(l->front, format("kiln_lib_%s", name)) : definition;
 }

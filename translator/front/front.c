@@ -1,4 +1,5 @@
 #include "front/lower.h"
+#include "front/macros.h"
 
 static Function *library_function(const Program *program, const char *name) {
     CXCursor definition = find_in_library(program->front, name);
@@ -27,16 +28,30 @@ static void read_function(Front *front, CXCursor function) {
     find_call_sites(front, function);
 }
 
+/* A header that is included twice, with other macros, has one text for several functions. */
+static void find_shared_texts(const Program *program) {
+    Table owners = {0};
+    FOR_EACH (compute, program->functions) {
+        TextRange text = compute->outline->text;
+        ComputeFunction **owner = (ComputeFunction **)table_slot(&owners, (uintptr_t[]){(uintptr_t)text.file, text.begin}, 2 * sizeof(uintptr_t));
+        if (*owner && !compute->unspliceable)
+            compute->unspliceable = (*owner)->unspliceable = "its header is included more than once";
+        *owner = compute;
+    }
+}
+
 Program *open_program(const FrontOptions *options, Diagnostics *diagnostics) {
     Front *front = NEW(Front, .options = options, .diagnostics = diagnostics, .index = clang_createIndex(0, 0));
     Program *program = front->program = NEW(Program, .library_function = library_function, .front = front);
     front->source = parse_source(front);
     if (front->source && front->source->clang) {
+        write_out_defining_macros(front);
         CursorList top_level = children_of(clang_getTranslationUnitCursor(front->source->clang));
         find_inclusions(front, top_level);
         FOR_EACH (cursor, top_level)
             if (cursor.kind == CXCursor_FunctionDecl && !clang_Location_isInSystemHeader(clang_getCursorLocation(cursor)))
                 read_function(front, cursor);
+        find_shared_texts(program);
     }
     if (!diagnostics->errors)
         return program;

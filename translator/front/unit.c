@@ -123,6 +123,15 @@ Unit *parse_source(Front *front) {
     return parse(front, UNIT_SOURCE, front->options->path, user_flags(front));
 }
 
+Unit *parse_source_again(Front *front) {
+    Unit *unit = NEW(Unit, .kind = UNIT_SOURCE);
+    StringList flags = user_flags(front);
+    PUSH(front->units, unit);
+    unit->clang = clang_parseTranslationUnit(front->index, front->options->path, flags.items, flags.count, front->replaced_files.items,
+                                             (unsigned)front->replaced_files.count, CXTranslationUnit_DetailedPreprocessingRecord);
+    return unit;
+}
+
 Unit *unit_of(const Front *front, CXCursor cursor) {
     FOR_EACH (unit, front->units)
         if (unit->clang == clang_Cursor_getTranslationUnit(cursor))

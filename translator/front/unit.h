@@ -13,6 +13,8 @@ typedef struct {
     Table definitions;       /* of external functions: CXCursor by name */
 } Unit;
 
+typedef LIST(struct CXUnsavedFile) UnsavedList;
+
 typedef struct Front {
     const FrontOptions *options;
     Diagnostics *diagnostics;
@@ -20,7 +22,8 @@ typedef struct Front {
     CXIndex index;
     Unit *source;
     LIST(Unit *) units;
-    Table units_by_path, helper_texts, library_index;
+    UnsavedList replaced_files; /* the user's, with macros written out */
+    Table units_by_path, helper_texts, library_index, call_sites;
     Table files;                                       /* SourceFile by CXFile */
     Table functions, variables, records, array_sizes; /* by declaration */
     Table compute_functions;                           /* ComputeFunction by Function */
@@ -28,6 +31,8 @@ typedef struct Front {
 
 /* Reports the source's errors. */
 Unit *parse_source(Front *front);
+/* With the replaced files. Reports nothing. */
+Unit *parse_source_again(Front *front);
 Unit *unit_of(const Front *front, CXCursor cursor);
 
 /* Each gives a null cursor if there is no such function. */

@@ -140,7 +140,7 @@ const char *launch_text(HostWriter *h, const Nest *nest) {
         const char *write = write_to_user(h, output.var, format("kiln_frame.%s", frame_field(frame, output.var)));
         text_add(&text, output.condition ? format("if (kiln_frame.%s) { %s } ", frame_field(frame, output.condition), write) : format("%s ", write));
     }
-    text_add(&text, format("%s} } if (kiln_outcome == KILN_RT_FAILED) { %s } if (kiln_outcome == KILN_RT_ON_HOST) { ",
+    text_add(&text, format("%s} } if (kiln_outcome == KILN_RT_FAILED) { %s } if (kiln_outcome != KILN_RT_DONE) { ",
                            h->function->is_eager ? "kiln_rt_host_anywhere(); " : "", failure_return(h)));
     return text_string(&text);
 }

@@ -78,7 +78,7 @@ void splice_region(HostWriter *h, const Step *step) {
     writer.context = h;
     if (region->value)
         text_line(&text, "__extension__({ %s kiln_value;", c_type(&h->file, region->value->result->type));
-    text_line(&text, "{ %s{ KILN_RT_QUIET_BEGIN", region->guard ? guard_text(h, region->guard) : "if (1) ");
+    text_line(&text, "{ %s{ KILN_RT_QUIET_BEGIN", region->guard ? guard_text(h, region->guard) : region->needs_residents ? "if (kiln_rt_resident()) " : "if (1) ");
     FOR_EACH (piece, region->pieces)
         name_variables(&writer, piece->lifted);
     FOR_EACH (var, region->inputs)

@@ -2,7 +2,12 @@
 #include "host/writer.h"
 #include "kiln/abi.h"
 
-typedef LIST(TextRange) RangeList;
+/* A statement whose calls share residency. */
+typedef struct {
+    TextRange text;
+    const char *after_call; /* may be empty */
+} Sharing;
+typedef LIST(Sharing) SharingList;
 
 const char *failure_return(const HostWriter *h) { return h->function->source->result_type ? "return __extension__(kiln_result){0};" : "return;"; }
 
@@ -56,8 +61,8 @@ static void note_sharing(HostWriter *h, const Step *step) {
     if (!step->sync.shares || !text.file)
         return;
     if (!map_get(&h->sharing, text.file))
-        map_set(&h->sharing, text.file, NEW(RangeList, 0));
-    PUSH(*(RangeList *)map_get(&h->sharing, text.file), text);
+        map_set(&h->sharing, text.file, NEW(SharingList, 0));
+    PUSH(*(SharingList *)map_get(&h->sharing, text.file), (Sharing){text, step->sync.repeats ? sync_text(h, &step->sync) : ""});
 }
 
 static const char *text_after(HostWriter *h, const Step *step) {
@@ -153,15 +158,22 @@ void splice_function(HostWriter *h, const FunctionPlan *function) {
         erase_text(&h->edits, pragma);
 }
 
-static bool shares(const HostWriter *h, TextRange call_text) {
-    const RangeList *ranges = map_get(&h->sharing, call_text.file);
-    for (int i = 0; ranges && i < ranges->count; i++)
-        if (ranges->items[i].begin <= call_text.begin && call_text.end <= ranges->items[i].end)
-            return true;
-    return false;
+static const Sharing *sharing_of(const HostWriter *h, TextRange call_text) {
+    const SharingList *all = map_get(&h->sharing, call_text.file);
+    for (int i = 0; all && i < all->count; i++)
+        if (all->items[i].text.begin <= call_text.begin && call_text.end <= all->items[i].text.end)
+            return &all->items[i];
+    return NULL;
 }
 
 void splice_call_sites(HostWriter *h) {
-    FOR_EACH (site, h->plan->program->call_sites)
-        surround(h, site.text, format("(kiln_rt_site(%s, %s, %d, %d), ", quoted(site.callee), quoted(site.span.file), site.span.line, shares(h, site.text)), ")");
+    FOR_EACH (site, h->plan->program->call_sites) {
+        const Sharing *sharing = sharing_of(h, site.text);
+        const char *before = format("(kiln_rt_site(%s, %s, %d, %d), ", quoted(site.callee), quoted(site.span.file), site.span.line, sharing != NULL);
+        const char *value = sharing && *sharing->after_call ? global_name(&h->file, NULL, "value") : NULL;
+        if (value)
+            surround(h, site.text, format("__extension__({ __auto_type %s = %s", value, before), format("); %s%s; })", sharing->after_call, value));
+        else
+            surround(h, site.text, before, ")");
+    }
 }

@@ -12,7 +12,7 @@ typedef struct {
     CFile file;   /* goes ahead of the user's text */
     Text trailer; /* and this after it */
     Edits edits;
-    Table sharing; /* the text of each statement whose call shares residency: a RangeList by SourceFile */
+    Table sharing; /* the statements whose calls share residency, by SourceFile */
     const FunctionPlan *function;
     CWriter *region; /* names the variables while a region is printed */
 } HostWriter;

@@ -127,6 +127,16 @@ Field part_of(const Type *type, int64_t index) {
     return (Field){NULL, type->element, index * type->element->size};
 }
 
+bool has_padding(const Type *type) {
+    int64_t bytes = 0;
+    for (int64_t i = 0; i < (type->kind == TYPE_ARRAY ? 1 : part_count(type)); i++) {
+        if (has_padding(part_of(type, i).type))
+            return true;
+        bytes += part_of(type, i).type->size;
+    }
+    return type->kind == TYPE_RECORD && bytes != type->size;
+}
+
 int64_t leaf_count(const Type *type) {
     if (type->kind == TYPE_ARRAY)
         return type->length * leaf_count(type->element);

@@ -44,6 +44,7 @@ const Type *blob_type(const char *name, int64_t size, int align);
 const Type *complex_type(const Type *part);
 
 bool is_aggregate(const Type *type);
+bool has_padding(const Type *type);
 bool is_half(const Type *type);
 int64_t integer_min(const Type *type);
 /* INT64_MAX for the 64-bit unsigned type too. */

@@ -24,6 +24,13 @@ Block remove_dead_code(Block block, VarList wanted, bool keeps_stores);
 /* Inlines the calls of closed helpers whose arguments depend on `sources`. Needs normalised IR, and gives it. */
 Block expose_calls(Block block, VarList sources);
 
+/* Writes out the short inner loops that store where only their own counter says. */
+const Stmt *unroll_accumulators(const Stmt *loop);
+/* Moves to the prologue the integers that come from floats which the code does not change. */
+Block hoist_real_bounds(Block code, Block *prologue);
+/* Rewrites the stores that can be put as statements for which `is_update` holds. Leaves dead code. */
+Block gather_updates(Block block, bool (*is_update)(const Stmt *stmt));
+
 /* Adds every function that the block reaches through EXPR_CALL, callees first, short of devlib's. */
 void add_called_functions(FunctionList *functions, Block block);
 

@@ -102,6 +102,27 @@ static Block exit_by_skipping(Jump *jump, Block block, bool is_watched) {
     return out;
 }
 
+static bool only_breaks(Block block) { return block.count == 1 && block.items[0]->kind == STMT_BREAK; }
+
+/* In `for (;;) { ...; if (c) break; ... }` the `if` is the loop's test. */
+static const Stmt *with_test(const Stmt *loop) {
+    FOR_EACH (stmt, loop->body) {
+        if (!is_constant(loop->value, true) || loop->other.count || stmt->kind != STMT_IF || only_breaks(stmt->body) == only_breaks(stmt->other))
+            continue;
+        Stmt *copy = copy_stmt(loop);
+        copy->other = (Block){loop->body.items, stmt_at, 0};
+        copy->value = only_breaks(stmt->body) ? unary(OP_NOT, stmt->value) : stmt->value;
+        copy->body = joined(only_breaks(stmt->body) ? stmt->other : stmt->body, (Block){loop->body.items + stmt_at + 1, loop->body.count - stmt_at - 1, 0});
+        return copy;
+    }
+    return loop;
+}
+
+static void find_test(void *context, const Stmt *stmt, const Stmt *original, Block *out) {
+    (void)context, (void)original;
+    PUSH(*out, stmt->kind == STMT_LOOP ? with_test(stmt) : stmt);
+}
+
 static void dissolve_block(void *context, const Stmt *stmt, const Stmt *original, Block *out) {
     (void)context, (void)original;
     if (stmt->kind == STMT_IF && stmt->value->kind == EXPR_CONSTANT) {
@@ -119,4 +140,7 @@ static void dissolve_block(void *context, const Stmt *stmt, const Stmt *original
     }
 }
 
-Block structure_jumps(Block block) { return rewrite_block(&(Rewriter){NULL, NULL, dissolve_block}, block); }
+Block structure_jumps(Block block) {
+    block = rewrite_block(&(Rewriter){NULL, NULL, dissolve_block}, block);
+    return rewrite_block(&(Rewriter){NULL, NULL, find_test}, block);
+}

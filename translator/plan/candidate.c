@@ -66,13 +66,14 @@ bool prepare_candidate(Candidate *c, Planner *p, Block code, Surroundings around
     *c = (Candidate){.planner = p, .loop = LAST(code)};
     if (!can_run_on_device(code, &c->obstacle))
         return false;
-    code = lift_variables(p, privatise_scratch(p, code, around));
+    code = lift_variables(p, privatise_scratch(c, code, around));
     VarList changed = changed_variables(code), declared = declared_variables(code);
     FOR_EACH (var, changed)
         if (!CONTAINS(declared, var) && outlives(p, around, var))
             PUSH(c->live, var);
-    promote_cells(c, (Block){code.items, code.count - 1, 0}, LAST(code));
-    Block loop = expose_calls(c->subject.code, possible_folds(c->subject.code.items[0]));
+    promote_cells(c, (Block){code.items, code.count - 1, 0}, unroll_accumulators(LAST(code)));
+    Block loop = hoist_real_bounds(c->subject.code, &c->subject.prologue);
+    loop = expose_calls(loop, possible_folds(loop.items[0]));
     c->subject.code = remove_dead_code(loop, c->live, true);
     verify(c->subject.code, "preparing a nest");
     if (!c->subject.code.count)
@@ -104,7 +105,7 @@ Run *analyse(Subject *subject) {
 }
 
 static bool is_parallel(Candidate *c) {
-    c->subject.scans = (VarList){0};
+    c->subject.scans = c->subject.rising = (VarList){0};
     c->subject.unstable = (ExprList){0};
     c->run = analyse(&c->subject);
     return classify_variables(c) && choose_parallel_loops(c);

@@ -69,8 +69,22 @@ static bool can_survey(Candidate *c, const Var *var) {
     return true;
 }
 
+/* As in `out[count + k] = ...; count += length[i];`, where only the call shows that no length is negative. */
+static bool steers_a_store(const Candidate *c, const Var *var) {
+    FOR_EACH (access, c->run->accesses) {
+        AtomList atoms = atoms_of(access->is_write ? access->offset : NULL, false);
+        FOR_EACH (atom, atoms)
+            if (atom->var == var && atom->kind == ATOM_UNKNOWN && atom->loop->depth == 1)
+                return true;
+    }
+    return false;
+}
+
 static bool check_scans(Candidate *c) {
     VarList scanned = scanned_variables(c);
+    FOR_EACH (var, scanned)
+        if (fold_of(c, var)->kind == FOLD_OPERATOR && fold_of(c, var)->op == OP_ADD && steers_a_store(c, var))
+            PUSH(c->subject.rising, var);
     if (scanned.count) {
         c->subject.scans = scanned;
         c->run = analyse(&c->subject);
@@ -84,10 +98,13 @@ static bool check_scans(Candidate *c) {
 bool classify_variables(Candidate *c) {
     const Loop *loop = c->run->root->children.items[0];
     c->folds.count = 0;
-    if (!loop->is_counted)
-        return obstruct(&c->obstacle, c->loop->value->span.file ? c->loop->value->span : c->loop->span,
-                        "its number of iterations is not known when it starts; "
-                        "compare an integer counter with a bound that the loop does not change");
+    if (!loop->is_counted) {
+        obstruct(&c->obstacle, c->loop->value->span.file ? c->loop->value->span : c->loop->span,
+                 "its number of iterations is not known when it starts; "
+                 "compare an integer counter with a bound that the loop does not change");
+        c->obstacle.is_uncounted = true;
+        return false;
+    }
     VarList carried = carried_variables(c->loop), changed = changed_variables(c->subject.code), watched = {0};
     VarList addressed = addressed_variables(c->subject.code), declared = declared_variables(c->subject.code);
     FOR_EACH (var, addressed)

@@ -8,16 +8,6 @@
 /* How many elements one step of a filter may write behind its count. */
 enum { MOST_SLACK = 4 };
 
-static bool has_padding(const Type *type) {
-    int64_t bytes = 0;
-    for (int64_t i = 0; i < (type->kind == TYPE_ARRAY ? 1 : part_count(type)); i++) {
-        if (has_padding(part_of(type, i).type))
-            return true;
-        bytes += part_of(type, i).type->size;
-    }
-    return type->kind == TYPE_RECORD && bytes != type->size;
-}
-
 /* The one counter that p varies with, by a constant factor; else null. */
 static const Atom *sole_counter(const Poly *p, int64_t *factor) {
     const Poly *varying = varying_part(p);

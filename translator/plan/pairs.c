@@ -28,7 +28,8 @@ static bool are_one_cell(const Access *a, const Access *b) {
 
 /* Whether they must not meet at all, not even within one iteration. */
 static bool must_never_meet(const Access *write, const Access *other, LoopList parallel) {
-    return write->is_on_host || other->is_on_host || (other->is_write && write != other && (write->is_exclusive || other->is_exclusive)) ||
+    bool is_kept_apart = other->is_write ? write->is_exclusive || other->is_exclusive : write->is_exclusive && is_aggregate(write->expr->type);
+    return write->is_on_host || other->is_on_host || (write != other && is_kept_apart) ||
            (other->is_relied_on && follows_a_store(other, parallel));
 }
 
@@ -47,9 +48,16 @@ static bool is_wholly_asserted(const Candidate *c) {
     return true;
 }
 
+/* As in `seen[x[i]] = 1`: whichever comes last, the result is the same. */
+static bool store_one_constant(const Access *a, const Access *b) {
+    return b->is_write && a->stmt->value->kind == EXPR_CONSTANT && same_expr(a->stmt->value, b->stmt->value) && a->expr->align == a->size && b->expr->align == a->size;
+}
+
 static Need judge_within_family(const Candidate *c, const Box *write, const Box *other, bool never_meet) {
     const Access *a = write->access, *b = other->access;
     bool is_bounded = write->axes.count && other->axes.count;
+    if (!never_meet && store_one_constant(a, b))
+        return NEED_NOTHING;
     int proven = never_meet ? 0 : proven_loops(c, a, b);
     if (never_meet ? !may_meet(a, b) : proven == c->parallel.count) {
         if (needs_no_test(a, b))
@@ -162,7 +170,7 @@ static bool judge_all(Candidate *c) {
 
 bool find_tests(Candidate *c, bool may_update) {
     FOR_EACH (box, c->footprint.boxes)
-        ((Access *)box->access)->is_exclusive = CONTAINS(c->exclusive, box->access->expr);
+        ((Access *)box->access)->is_exclusive = box->access->is_write && (CONTAINS(c->exclusive, box->access->expr) || CONTAINS(c->copied_back, object_of(box->access)));
     if (may_update)
         find_updates(c);
     if (judge_all(c))

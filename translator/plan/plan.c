@@ -2,6 +2,8 @@
 #include "passes/passes.h"
 #include "plan/regions.h"
 
+#include <string.h>
+
 typedef LIST(Obstacle) ObstacleList;
 
 static void add_nests(const Step *step, NestList *nests) {
@@ -74,7 +76,10 @@ static void find_nests_in_loop(Planner *p, Step *step, const Stmt *loop, Obstacl
     Surroundings around = surroundings_of(p, outline);
     Nest *nest = code.count && LAST(code)->kind == STMT_LOOP ? plan_nest(p, code, around, &obstacle) : NULL;
     Obstacle remaining = {0};
-    step->region = nest || obstacle.write || obstacle.carried ? plan_fission(p, code, around, nest, &remaining) : NULL;
+    if (!nest && (obstacle.write || obstacle.carried))
+        step->region = plan_peeling(p, code, around);
+    if (!step->region && (nest || obstacle.write || obstacle.carried))
+        step->region = plan_fission(p, code, around, nest, &remaining);
     if (step->region && remaining.message)
         PUSH(*obstacles, remaining);
     if (step->region)
@@ -88,6 +93,9 @@ static void find_nests_in_loop(Planner *p, Step *step, const Stmt *loop, Obstacl
         step->children.count = 0;
         return;
     }
+    /* A loop that cannot be counted is seldom the one that was meant to be parallel. */
+    if (!nest && !has_inner_work && inner.count && obstacle.is_uncounted)
+        obstacle = inner.items[0];
     if (!nest && obstacle.message && (!has_inner_work || obstacle.is_error || loop->is_asserted))
         PUSH(*obstacles, obstacle);
     FOR_EACH (each, inner)
@@ -129,22 +137,22 @@ static void report_obstacle(const Planner *p, Obstacle obstacle) {
         report(p->diagnostics, SEVERITY_NOTE, obstacle.note_span, "%s", obstacle.note);
 }
 
-static void warn_of_unbounded(const Planner *p, const Box *box) {
-    if (has_bounds(box))
+static void warn_of_unbounded(const Planner *p, const Box *box, Table *warned) {
+    const char *name = box->access->base ? box->name : format("%.*s", (int)strcspn(box->name, "-"), box->name);
+    bool is_chased = !box->access->base || box->access->table;
+    if (has_bounds(box) || (is_chased && (p->extents.count || *string_slot(warned, name))))
         return;
-    Span span = box->access->expr->span;
-    if (box->access->base && !box->access->table)
-        report(p->diagnostics, SEVERITY_WARNING, span,
-               "how far '%s' reaches cannot be worked out, so a GPU needs it in a kept range; or give it a size, as in "
-               "'%s[count]' or 'KILN_EXTENT(%s, count);'", box->name, box->name, box->name);
-    else if (!p->extents.count)
-        report(p->diagnostics, SEVERITY_WARNING, span,
-               "where '%s' leads cannot be worked out, so a GPU needs it in a kept range; or name the memory with "
-               "'KILN_EXTENT(pointer, count);'", box->name);
+    *string_slot(warned, name) = warned;
+    report(p->diagnostics, SEVERITY_WARNING, box->access->expr->span,
+           "%s cannot be worked out, so a GPU needs that memory in a kept range; or %s",
+           format(is_chased ? "where '%s' leads" : "how far '%s' reaches", name),
+           is_chased ? "name it with 'KILN_EXTENT(pointer, count);'"
+                     : format("give it a size, as in '%s[count]' or 'KILN_EXTENT(%s, count);'", name, name));
 }
 
 static void accept_nests(Planner *p) {
     NestList nests = {0};
+    Table warned = {0};
     add_nests(p->function->body, &nests);
     FOR_EACH (nest, nests) {
         const char *name = p->function->source->function->name;
@@ -156,7 +164,7 @@ static void accept_nests(Planner *p) {
             if (object && object->storage == STORAGE_LOCAL)
                 ADD_ONCE(p->on_device, object);
             if (!box->access->is_on_host)
-                warn_of_unbounded(p, box);
+                warn_of_unbounded(p, box, &warned);
         }
     }
 }

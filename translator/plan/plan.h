@@ -135,7 +135,8 @@ typedef struct {
     Footprint footprint;
     const Var *freed;
     VarList cleared;    /* get blocks from calloc: afterwards, whatever a device has at their addresses is stale */
-    bool shares;        /* the compute function that it calls may leave data on the device */
+    bool shares;        /* the compute functions that it calls may leave data on the device */
+    bool repeats;       /* and it is needed again after each */
     const char *callee; /* that function, if it is another file's and so may not be translated */
 } Sync;
 
@@ -155,6 +156,7 @@ typedef struct {
     PieceList pieces;
     VarList inputs, outputs;
     const Outline *value; /* if not null, it stands for this part of the statement alone */
+    bool needs_residents; /* the text, a memset or memcpy, is faster unless a device has data */
     Footprint *guard; /* if not null, the text runs instead unless these tests hold */
 } Region;
 

@@ -15,7 +15,7 @@ typedef struct {
     const char *message;
     Span note_span;
     const char *note; /* may be null */
-    bool is_error;
+    bool is_error, is_uncounted;
     const Access *write, *other; /* where it is a dependence through memory */
     const Var *carried;          /* or through a variable */
 } Obstacle;
@@ -49,6 +49,8 @@ typedef struct {
     VarList live;    /* changed here, and read afterwards or stored by the epilogue */
     VarList cells;   /* stand for memory that the prologue reads and the epilogue writes */
     ExprList exclusive; /* stores whose value is handed to the next iteration in a variable */
+    VarList copied_back; /* scratch variables that the last iteration stores */
+    bool has_gathered_updates;
     Run *run;
     LIST(Fold) folds;
     LoopList parallel;
@@ -70,7 +72,7 @@ void find_extents(Planner *p);
 bool has_extent(const Planner *p, const Atom *base);
 
 /* scratch.c: gives each iteration its own copy of the outer arrays and structs that only serve it as scratch space. */
-Block privatise_scratch(Planner *p, Block code, Surroundings around);
+Block privatise_scratch(Candidate *c, Block code, Surroundings around);
 Surroundings surroundings_of(const Planner *p, const Outline *outline);
 bool outlives(const Planner *p, Surroundings around, const Var *var);
 

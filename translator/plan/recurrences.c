@@ -1,4 +1,7 @@
-/* Two folds that people write with no variable for the running value. Each is rewritten to have one. */
+/* Loops whose iterations only seem to need each other, or that fold with no variable for the running value. Each is
+ * rewritten into a form that the rest of the planner knows. */
+#include "analysis/liveness.h"
+#include "passes/passes.h"
 #include "plan/planner.h"
 
 typedef struct {
@@ -6,15 +9,17 @@ typedef struct {
     const Stmt *stmt; /* and this is followed by `running = update` */
     const Expr *update;
     const Var *running;
+    bool is_past;
 } Forward;
 
 static const Expr *read_running(void *context, const Expr *expr, const Expr *original) {
     const Forward *f = context;
-    return original == f->load ? at(expr->span, variable(f->running)) : expr;
+    return !f->is_past && same_expr(original, f->load) ? at(expr->span, variable(f->running)) : expr;
 }
 
 static void keep_running(void *context, const Stmt *stmt, const Stmt *original, Block *out) {
     Forward *f = context;
+    f->is_past |= original == f->stmt;
     if (original != f->stmt) {
         PUSH(*out, stmt);
     } else if (f->update) {
@@ -27,12 +32,16 @@ static void keep_running(void *context, const Stmt *stmt, const Stmt *original, 
     }
 }
 
+static void replace_loop(Candidate *c, Block code) {
+    c->subject.code = code;
+    c->loop = code.items[0];
+}
+
 static void apply(Candidate *c, Forward *f) {
     f->running = new_var(f->load->name ? f->load->name : "running", f->load->type, f->load->span);
     PUSH(c->subject.prologue, declare(f->running));
     PUSH(c->subject.prologue, assign(variable(f->running), f->load));
-    c->subject.code = rewrite_block(&(Rewriter){f, read_running, keep_running}, c->subject.code);
-    c->loop = c->subject.code.items[0];
+    replace_loop(c, rewrite_block(&(Rewriter){f, read_running, keep_running}, c->subject.code));
 }
 
 /* Whether the expression has, where the loop starts, the value that it has in the first pass at `stmt`. */
@@ -51,7 +60,7 @@ static bool rewrite_previous_element(Candidate *c, const Access *write, const Ac
     const Poly *step = NULL, *start = NULL;
     if (read->is_write || !write->base || read->base != write->base || write->base->loop || read->expr->type != write->expr->type ||
         is_aggregate(read->expr->type) || read->position > write->position || !CONTAINS(c->loop->body, write->stmt) ||
-        !is_known_at_start(c, operand(read->expr, 0), read->stmt))
+        !is_known_at_start(c, operand(read->expr, 0), write->stmt))
         return false;
     split_by_atom(write->offset, sole_atom(loop->counter), &step, &start);
     if (step->loop || start->loop || read->offset != minus(write->offset, step))
@@ -88,8 +97,78 @@ static bool rewrite_best_position(Candidate *c, const Var *best) {
     return false;
 }
 
+static void choose_by_if(void *var, const Stmt *stmt, const Stmt *original, Block *out) {
+    (void)original;
+    bool is_choice = stmt->kind == STMT_ASSIGN && stmt->target->var == var && stmt->value->kind == EXPR_SELECT;
+    if (is_choice && same_expr(operand(stmt->value, 2), stmt->target))
+        stmt = if_else(operand(stmt->value, 0), block_of(assign(stmt->target, operand(stmt->value, 1))), (Block){0});
+    PUSH(*out, stmt);
+}
+
+/* The statements that give a variable its value for the next pass, for the pass before this one. */
+static Block recomputed(const Candidate *c, Block slice, const Var *var) {
+    const Loop *loop = c->run->root->children.items[0];
+    VarList changed = changed_variables(c->subject.code), mentioned = mentioned_variables(slice);
+    Table copies = {0};
+    Block code = {0};
+    FOR_EACH (each, mentioned) {
+        if (each == var || !CONTAINS(changed, each))
+            continue;
+        const Induction *induction = induction_of(loop, each);
+        const Var *copy = new_var(format("%s_before", each->name), each->type, each->span);
+        map_set(&copies, each, variable(copy));
+        PUSH(code, declare(copy));
+        if (!is_live_before(slice, each, false))
+            continue;
+        if (!induction || !is_number(induction->step, NULL) || (each->type->size < 4))
+            return (Block){0};
+        const Expr *back = integer_constant(each->type == pointer_type() ? int64_type() : each->type, -constant_term(induction->step));
+        PUSH(code, assign(variable(copy), each->type == pointer_type() ? offset(variable(each), back, 1) : binary(OP_ADD, variable(each), back)));
+    }
+    append_block(&code, substitute(&copies, slice));
+    return code;
+}
+
+/* out[i] = x[i] - previous; previous = x[i]; */
+static bool rewrite_previous_value(Candidate *c, const Var *var) {
+    VarList wanted = {0};
+    PUSH(wanted, var);
+    Block slice = remove_dead_code(c->loop->body, wanted, false);
+    if (c->loop->other.count || is_live_before(slice, var, true) || addressed_variables(slice).count || find_stmt(slice, STMT_LOOP))
+        return false;
+    Block again = recomputed(c, slice, var);
+    if (!again.count)
+        return false;
+    const Expr *first = variable(new_temporary(format("%s_first", var->name), var->type, var->span));
+    const Expr *passes = variable(new_temporary("passes", int64_type(), var->span));
+    const Stmt *setup[] = {declare(first->var), assign(first, variable(var)), declare(passes->var), assign(passes, zero_of(int64_type()))};
+    for (int i = 0; i < COUNT_OF(setup); i++)
+        PUSH(c->subject.prologue, setup[i]);
+    Stmt *loop = copy_stmt(c->loop);
+    loop->body = block_of(if_else(binary(OP_GREATER, passes, zero_of(int64_type())), again, block_of(assign(variable(var), first))));
+    append_block(&loop->body, c->loop->body);
+    PUSH(loop->body, assign(passes, binary(OP_ADD, passes, integer_constant(int64_type(), 1))));
+    replace_loop(c, block_of(loop));
+    return true;
+}
+
+static bool is_update(const Stmt *stmt) { return as_update(stmt) != NULL; }
+
+static bool rewrite_spread_update(Candidate *c) {
+    if (as_update(c->obstacle.write->stmt) || c->has_gathered_updates)
+        return false;
+    c->has_gathered_updates = true;
+    replace_loop(c, remove_dead_code(gather_updates(c->subject.code, is_update), c->live, true));
+    return true;
+}
+
 bool rewrite_recurrence(Candidate *c) {
-    if (c->obstacle.carried)
-        return !is_aggregate(c->obstacle.carried->type) && rewrite_best_position(c, c->obstacle.carried);
-    return c->obstacle.write && rewrite_previous_element(c, c->obstacle.write, c->obstacle.other);
+    const Var *carried = c->obstacle.carried;
+    if (carried && !is_aggregate(carried->type)) {
+        if (rewrite_previous_value(c, carried))
+            return true;
+        replace_loop(c, rewrite_block(&(Rewriter){(void *)carried, NULL, choose_by_if}, c->subject.code));
+        return rewrite_best_position(c, carried);
+    }
+    return c->obstacle.write && (rewrite_previous_element(c, c->obstacle.write, c->obstacle.other) || rewrite_spread_update(c));
 }

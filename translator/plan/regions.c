@@ -177,7 +177,8 @@ Region *plan_helper_loops(Planner *p, const Outline *outline) {
         if (!var->is_temporary && (!value || is_in_memory(p, var)))
             return NULL;
     const Stmt *call_stmt = find_stmt(code, STMT_CALL);
-    if (!call_stmt || call_stmt->callee->is_library || !is_printable(code = normalise(code)) || !find_stmt(code, STMT_LOOP))
+    bool is_bulk_move = call_stmt && starts_with(call_stmt->callee->name, "kiln_lib_mem");
+    if (!call_stmt || (call_stmt->callee->is_library && !is_bulk_move) || !is_printable(code = normalise(code)) || !find_stmt(code, STMT_LOOP))
         return NULL;
     Surroundings around = surroundings_of(p, outline);
     around.result = value ? value->result : NULL;
@@ -189,5 +190,6 @@ Region *plan_helper_loops(Planner *p, const Outline *outline) {
     if (!region || !are_all_welcome(region->pieces))
         return NULL;
     region->value = value;
+    region->needs_residents = is_bulk_move;
     return region;
 }

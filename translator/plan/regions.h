@@ -12,6 +12,8 @@ Region *plan_helper_loops(Planner *p, const Outline *outline);
 Region *region_of(Planner *p, Block code, Surroundings outside, Obstacle *obstacle);
 /* Splits a loop into several, if that makes more of it parallel; `whole` is its plan as one nest, or null. */
 Region *plan_fission(Planner *p, Block code, Surroundings around, const Nest *whole, Obstacle *obstacle);
+/* Takes the first iteration off a loop, if the rest is then parallel. */
+Region *plan_peeling(Planner *p, Block code, Surroundings around);
 
 PieceList plan_pieces(Planner *p, Block block, Surroundings around, Obstacle *obstacle);
 /* Once all of the function's nests are known. */

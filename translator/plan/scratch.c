@@ -5,7 +5,7 @@
 #include "plan/planner.h"
 
 /* Beyond this, a copy for every thread is more than a GPU keeps close at hand. */
-enum { LARGEST_PRIVATE_ARRAY = 1 << 14 };
+enum { LARGEST_PRIVATE_ARRAY = 1 << 14, LARGEST_COPIED_ARRAY = 1 << 11 };
 
 Surroundings surroundings_of(const Planner *p, const Outline *outline) {
     return (Surroundings){p->function->source->function->body, outline->ir, true, NULL};
@@ -26,8 +26,9 @@ static int position_of(Block code, const Stmt *stmt) {
     return position;
 }
 
-/* The innermost loop each pass of which fills the variable before it reads it, counted among the code's loops; or -1. */
-static int covering_loop(Planner *p, Block code, const Var *var) {
+/* The innermost loop each pass of which fills the variable before it reads it, counted among the code's loops; or -1.
+ * Also tells whether each pass of the outermost loop writes all of it. */
+static int covering_loop(Planner *p, Block code, const Var *var, bool *is_all_written) {
     if (find_stmt(code, STMT_OPAQUE) || find_stmt(code, STMT_EXIT))
         return -1;
     Subject subject = {.code = lift_variables(p, code)};
@@ -45,13 +46,15 @@ static int covering_loop(Planner *p, Block code, const Var *var) {
             loop = loop->parent;
     while (loop->parent && !are_written_first(accesses, loop, var->type->size))
         loop = loop->parent;
+    if (is_all_written && loop->parent)
+        *is_all_written = are_all_written(accesses, LAST(run->root->children), var->type->size);
     return loop->parent ? position_of(subject.code, loop->stmt) : -1;
 }
 
 static bool fills_for_itself(Planner *p, const Outline *loop, const Var *var) {
     bool **known = (bool **)table_slot(&p->fills, (uintptr_t[]){(uintptr_t)loop, (uintptr_t)var}, 2 * sizeof(uintptr_t));
     if (!*known)
-        *known = NEW(bool, covering_loop(p, normalise(loop->ir->body), var) >= 0);
+        *known = NEW(bool, covering_loop(p, normalise(loop->ir->body), var, NULL) >= 0);
     return **known;
 }
 
@@ -70,12 +73,15 @@ static bool may_read_leftovers(Planner *p, const Outline *outline, const Stmt *n
 }
 
 static bool is_dead_after(Planner *p, Surroundings around, const Var *var) {
-    return !outlives(p, around, var) || (around.is_whole_function && !may_read_leftovers(p, p->function->source->outline, around.stmt, var));
+    if (var->storage == STORAGE_GLOBAL && var->naming != NAMED_IN_FUNCTION)
+        return false;
+    return (var->storage == STORAGE_LOCAL && !outlives(p, around, var)) || (around.is_whole_function && !may_read_leftovers(p, p->function->source->outline, around.stmt, var));
 }
 
 typedef struct {
     const Stmt *loop;
     const Var *var;
+    const Var *original; /* if not null, the last pass stores into it */
 } Declaration;
 
 static void declare_in_loop(void *context, const Stmt *stmt, const Stmt *original, Block *out) {
@@ -85,12 +91,14 @@ static void declare_in_loop(void *context, const Stmt *stmt, const Stmt *origina
         Block *first = is_tail_tested(stmt) ? &copy->other : &copy->body, rest = *first;
         *first = block_of(declare(d->var));
         append_block(first, rest);
+        if (d->original)
+            PUSH(copy->body, if_else(unary(OP_NOT, stmt->value), block_of(assign(at(stmt->span, variable(d->original)), variable(d->var))), (Block){0}));
     }
     PUSH(*out, copy);
 }
 
-static Block privatise(Block code, const Var *var, int loop_position) {
-    Declaration d = {.var = new_var(var->name, var->type, var->span)};
+static Block privatise(Block code, const Var *var, int loop_position, bool copies_back) {
+    Declaration d = {.var = new_var(var->name, var->type, var->span), .original = copies_back ? var : NULL};
     Table values = {0};
     map_set(&values, var, variable(d.var));
     code = substitute(&values, code);
@@ -98,7 +106,7 @@ static Block privatise(Block code, const Var *var, int loop_position) {
     FOR_EACH (stmt, all)
         if (stmt->kind == STMT_LOOP && loop_position-- == 0)
             d.loop = stmt;
-    return rewrite_block(&(Rewriter){&d, NULL, declare_in_loop}, code);
+    return resolve_locals(rewrite_block(&(Rewriter){&d, NULL, declare_in_loop}, code));
 }
 
 static bool is_listed_private(const Stmt *loop, const Var *var) {
@@ -108,20 +116,28 @@ static bool is_listed_private(const Stmt *loop, const Var *var) {
     return false;
 }
 
-Block privatise_scratch(Planner *p, Block code, Surroundings around) {
-    VarList mentioned = mentioned_variables(code), declared = declared_variables(code);
-    VarList changed = changed_variables(code), addressed = addressed_variables(code);
-    FOR_EACH (var, mentioned) {
-        bool is_addressed = CONTAINS(addressed, var);
-        if (!is_aggregate(var->type) || CONTAINS(declared, var) || (!CONTAINS(changed, var) && !is_addressed) ||
-            var->storage != STORAGE_LOCAL || var->type->size > LARGEST_PRIVATE_ARRAY)
-            continue;
-        bool is_promised = is_listed_private(LAST(code), var);
-        if (CONTAINS(p->escaping, var) && !is_promised)
-            continue;
-        int position = covering_loop(p, code, var);
-        if (is_promised || (position >= 0 && is_dead_after(p, around, var)))
-            code = privatise(code, var, position >= 0 ? position : 0);
-    }
+static Block privatise_if_scratch(Candidate *c, Block code, Surroundings around, const Var *var) {
+    Planner *p = c->planner;
+    const Stmt *loop = LAST(code);
+    bool is_all_written = false;
+    int position = covering_loop(p, code, var, &is_all_written);
+    if (is_listed_private(loop, var))
+        return privatise(code, var, position >= 0 ? position : 0, false);
+    if (position >= 0 && !CONTAINS(p->escaping, var) && is_dead_after(p, around, var))
+        return privatise(code, var, position, false);
+    if (!is_all_written || var->type->size > LARGEST_COPIED_ARRAY || loop->other.count || has_expr(loop->value, EXPR_DEREF))
+        return code;
+    PUSH(c->copied_back, var);
+    return privatise(code, var, 0, true);
+}
+
+Block privatise_scratch(Candidate *c, Block code, Surroundings around) {
+    Block loop = block_of(LAST(code));
+    VarList mentioned = mentioned_variables(loop), declared = declared_variables(code), before = mentioned_variables((Block){code.items, code.count - 1, 0});
+    VarList changed = changed_variables(loop), addressed = addressed_variables(loop);
+    FOR_EACH (var, mentioned)
+        if (is_aggregate(var->type) && !CONTAINS(declared, var) && !CONTAINS(before, var) && (CONTAINS(changed, var) || CONTAINS(addressed, var)) &&
+            var->storage != STORAGE_CONSTANT && !var->value && var->type->size > 0 && var->type->size <= LARGEST_PRIVATE_ARRAY)
+            code = privatise_if_scratch(c, code, around, var);
     return code;
 }

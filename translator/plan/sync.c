@@ -35,23 +35,31 @@ static bool touches_memory(const Planner *p, const Stmt *stmt) {
     return stmt->kind == STMT_CALL || stmt->kind == STMT_OPAQUE;
 }
 
-/* The statement's one call of a compute function, if nothing that may follow it needs memory. */
-static const Stmt *sharing_call(const Planner *p, Block code) {
-    Block all = all_statements(code);
-    const Stmt *call_stmt = NULL;
-    FOR_EACH (stmt, all) {
-        if (stmt->kind == STMT_LOOP || (call_stmt && stmt->kind != STMT_BLOCK && touches_memory(p, stmt)))
-            return NULL;
-        call_stmt = is_compute_call(stmt) ? stmt : call_stmt;
-    }
-    return p->function->is_eager ? NULL : call_stmt;
-}
-
 static const ComputeFunction *definition_of(const Planner *p, const Function *callee) {
     FOR_EACH (compute, p->plan->program->functions)
         if (compute->function == callee)
             return compute;
     return NULL;
+}
+
+/* Lets the statement's compute functions leave their data on the device, if the host can catch up after each. */
+static void plan_sharing(const Planner *p, Block code, Sync *sync) {
+    Block all = all_statements(code);
+    bool has_called = false, has_value = true, is_possible = !p->function->is_eager;
+    FOR_EACH (stmt, all) {
+        sync->repeats |= has_called && stmt->kind != STMT_BLOCK && touches_memory(p, stmt);
+        is_possible &= stmt->kind != STMT_LOOP;
+        if (!is_compute_call(stmt))
+            continue;
+        const ComputeFunction *callee = definition_of(p, stmt->callee);
+        is_possible &= callee ? !callee->unspliceable : !sync->callee || equal(sync->callee, stmt->callee->name);
+        sync->callee = callee ? sync->callee : stmt->callee->name;
+        has_value &= callee && callee->result_type;
+        has_called = true;
+    }
+    sync->shares = has_called && is_possible && (has_value || !sync->repeats);
+    sync->repeats &= sync->shares;
+    sync->callee = sync->shares ? sync->callee : NULL;
 }
 
 static const Var *freed_variable(const Planner *p, Block code) {
@@ -111,21 +119,26 @@ static bool does_anything(const Planner *p, Block code, bool can_follow, Sync *s
     return find_unnameable(code) != NULL;
 }
 
+static void find_needs(Planner *p, Block code, bool can_follow, Sync *sync) {
+    can_follow &= !find_stmt(code, STMT_CALL); /* a helper's variables have no name here */
+    code = normalise(with_own_labels(sync->shares ? without_compute_calls(code) : code));
+    if (does_anything(p, code, can_follow, sync))
+        sync->kind = SYNC_ALL, sync->cleared.count = 0;
+    else
+        find_footprint(p, code, sync);
+    VarList changed = changed_variables(code);
+    FOR_EACH (input, sync->footprint.inputs)
+        if (sync->repeats && CONTAINS(changed, input)) /* the footprint cannot be worked out anew half way */
+            sync->kind = SYNC_ALL;
+}
+
 Sync plan_sync(Planner *p, Block code, bool can_follow) {
     Sync sync = {.freed = freed_variable(p, code)};
     if (sync.freed) {
         sync.kind = SYNC_FREES;
         return sync;
     }
-    const Stmt *call_stmt = sharing_call(p, code);
-    const ComputeFunction *callee = call_stmt ? definition_of(p, call_stmt->callee) : NULL;
-    sync.shares = call_stmt && !(callee && callee->unspliceable);
-    sync.callee = sync.shares && !callee ? call_stmt->callee->name : NULL;
-    can_follow &= !find_stmt(code, STMT_CALL); /* a helper's variables have no name here */
-    code = normalise(with_own_labels(sync.shares ? without_compute_calls(code) : code));
-    if (does_anything(p, code, can_follow, &sync))
-        sync.kind = SYNC_ALL, sync.cleared.count = 0;
-    else
-        find_footprint(p, code, &sync);
+    plan_sharing(p, code, &sync);
+    find_needs(p, code, can_follow, &sync);
     return sync;
 }

@@ -1,0 +1,61 @@
+/* `for (k = 0; k < 3; k++) sum[k] += ...` is three reductions, which shows once the loop is written out. */
+#include "ir/build.h"
+#include "ir/walk.h"
+#include "passes/passes.h"
+
+enum { MOST_PASSES = 16, MOST_STATEMENTS = 256 };
+
+/* For `counter = first;` and then `while (counter < end) { ...; counter = counter + 1; }`. */
+static bool has_few_passes(const Stmt *start, const Stmt *loop, int64_t *first, int64_t *end) {
+    const Expr *test = loop->value, *counter = start->target;
+    if (start->kind != STMT_ASSIGN || counter->kind != EXPR_VARIABLE || start->value->kind != EXPR_CONSTANT || counter->type->kind != TYPE_INTEGER ||
+        counter->type->size < 4 || loop->other.count || !loop->body.count || find_stmt(loop->body, STMT_BREAK) || test->kind != EXPR_BINARY ||
+        (test->op != OP_LESS && test->op != OP_LESS_EQUAL) || !same_expr(operand(test, 0), counter) || operand(test, 1)->kind != EXPR_CONSTANT)
+        return false;
+    const Stmt *step = LAST(loop->body);
+    VarList changed = changed_variables((Block){loop->body.items, loop->body.count - 1, 0});
+    *first = start->value->integer;
+    *end = operand(test, 1)->integer;
+    if (*first < 0 || *end <= *first || *end > MOST_PASSES)
+        return false;
+    *end += test->op == OP_LESS_EQUAL;
+    return step->kind == STMT_ASSIGN && same_expr(step->target, counter) && !CONTAINS(changed, counter->var) &&
+           same_expr(step->value, binary(OP_ADD, counter, integer_constant(counter->type, 1))) &&
+           (*end - *first) * all_statements(loop->body).count <= MOST_STATEMENTS;
+}
+
+static bool stores_by_counter_alone(const Stmt *loop, const Var *counter, VarList changed) {
+    Block all = all_statements(loop->body);
+    FOR_EACH (stmt, all) {
+        bool is_alone = is_store(stmt) && mentions(stmt->target, counter) && !has_expr(stmt->target, EXPR_ADDRESS);
+        FOR_EACH (var, changed)
+            is_alone = is_alone && (var == counter || !mentions(stmt->target, var));
+        if (is_alone)
+            return true;
+    }
+    return false;
+}
+
+static void unroll(void *changed, const Stmt *stmt, const Stmt *original, Block *out) {
+    (void)original;
+    int64_t first = 0, end = 0;
+    if (stmt->kind != STMT_LOOP || !out->count || !has_few_passes(LAST(*out), stmt, &first, &end) ||
+        !stores_by_counter_alone(stmt, LAST(*out)->target->var, *(VarList *)changed)) {
+        PUSH(*out, stmt);
+        return;
+    }
+    const Expr *counter = LAST(*out)->target;
+    for (int64_t pass = first; pass < end; pass++) {
+        Table values = {0};
+        map_set(&values, counter->var, integer_constant(counter->type, pass));
+        append_block(out, substitute(&values, (Block){stmt->body.items, stmt->body.count - 1, 0}));
+    }
+    PUSH(*out, assign(counter, integer_constant(counter->type, end)));
+}
+
+const Stmt *unroll_accumulators(const Stmt *loop) {
+    VarList changed = changed_variables(block_of(loop));
+    Stmt *copy = copy_stmt(loop);
+    copy->body = rewrite_block(&(Rewriter){&changed, NULL, unroll}, loop->body);
+    return copy;
+}

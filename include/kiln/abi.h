@@ -97,7 +97,7 @@ typedef struct kiln_rt_footprint {
     const kiln_rt_test *tests;
     /* Fills one box for each access, for iterations first to last, inclusive, of the outermost parallel loop (0 and 0
      * for a host statement). Returns 0 if arithmetic wraps where the translator took it not to: nothing is then known.
-     * It may store into `args`, and call kiln_rt_peek, kiln_rt_scan and kiln_rt_find_extent. */
+     * It may store into `args`, and call kiln_rt_peek and the functions that take boxes. */
     int (*derive)(void *args, kiln_i64 first, kiln_i64 last, kiln_rt_box *boxes);
 } kiln_rt_footprint;
 
@@ -266,6 +266,11 @@ void kiln_rt_poke(void *to, const void *from, kiln_u64 size);
  * Returns 0 if that box has no bounds, or a value does not fit. */
 int kiln_rt_scan(const kiln_rt_access *accesses, const kiln_rt_box *boxes, int access, int size, int is_signed,
                  kiln_i64 *least, kiln_i64 *greatest);
+
+/* Narrows a box to the memory that is mapped: unused slots of an index array may hold anything. */
+void kiln_rt_trim(kiln_rt_box *box);
+/* Whether all of a box can be read. The kernel reads what C might have skipped, after `found ||`. */
+int kiln_rt_is_readable(const kiln_rt_box *box);
 
 /* A sized parameter or KILN_EXTENT. It holds until the innermost running compute function returns; outside one it
  * does nothing. A later one for the same pointer replaces it. */

@@ -128,6 +128,9 @@ KILN_RT_INLINE double kiln_rt_passes(kiln_i64 kiln_count, double kiln_otherwise)
     return kiln_count == KILN_RT_NONE ? kiln_otherwise : kiln_count < 0 ? 0 : (double)kiln_count;
 }
 
+/* Text that is spliced into the user's names no member, since any such word may be a macro there. */
+KILN_RT_INLINE int kiln_rt_is_refused(const kiln_rt_call *kiln_call) { return kiln_call->refused; }
+
 #undef KILN_RT_BINARY
 
 /* If this stops the build, kilnc and the compiler were given different flags, and see a type differently. */

@@ -19,7 +19,7 @@ typedef LIST(int64_t) NumberList;
 typedef struct {
     AccessList accesses;
     PolyList symbolic; /* its strides that are not constants */
-    PolyList multipliers;
+    const Run *run;
 } Family;
 
 static PartList varying_parts(const Poly *offset) {
@@ -109,21 +109,26 @@ static void add_sorted(NumberList *numbers, int64_t number) {
     }
 }
 
+static bool is_written_stride(const Family *family, int64_t bytes, int64_t element) {
+    return CONTAINS(family->run->scales, constant(bytes)) || CONTAINS(family->run->multipliers, constant(bytes / element));
+}
+
+static bool has_unit_step(const Family *family, int64_t element) {
+    FOR_EACH (access, family->accesses)
+        FOR_EACH (term, access->offset->terms)
+            if (term.degree && llabs(term.coefficient) == element && term_poly(term)->loop)
+                return true;
+    return false;
+}
+
 /* In `a[i][i + j]` the factor of i is a row and an element. Returns the row, or else the factor as it is. */
 static int64_t without_diagonal(const Family *family, int64_t factor, int64_t element) {
-    int64_t row = factor;
-    FOR_EACH (multiplier, family->multipliers)
-        for (int in_bytes = 0; in_bytes < 2; in_bytes++) {
-            int64_t written = llabs(constant_term(multiplier));
-            if (written > INT32_MAX)
-                continue;
-            written *= in_bytes ? 1 : element;
-            if (written == factor)
-                return factor;
-            if (written > 2 * element && llabs(factor - written) == element)
-                row = written;
-        }
-    return row;
+    if (element == 0 || factor % element != 0 || is_written_stride(family, factor, element) || !has_unit_step(family, element))
+        return factor;
+    for (int64_t row = factor - element; row <= factor + element; row += 2 * element)
+        if (row > 2 * element && is_written_stride(family, row, element))
+            return row;
+    return factor;
 }
 
 static NumberList constant_factors(const Family *family, const Access *access) {
@@ -261,7 +266,7 @@ static bool lay_out_family(const Family *family, int most_constants) {
 }
 
 static void find_family_axes(const Run *run, AccessList family) {
-    Family whole = {family, symbolic_strides(family), run->multipliers};
+    Family whole = {family, symbolic_strides(family), run};
     int room = KILN_RT_MAX_AXES - 1 - whole.symbolic.count;
     if (room > 0 && lay_out_family(&whole, room))
         return;

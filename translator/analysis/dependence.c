@@ -143,7 +143,18 @@ static void add_count_atoms(AtomList *atoms, const Access *access) {
         add_atoms(atoms, loop->count, true);
 }
 
+static const Atom *running_count_in(const Access *access) {
+    AtomList atoms = atoms_of(access->offset, false);
+    FOR_EACH (atom, atoms)
+        if (atom->kind == ATOM_UNKNOWN && atom->loop->depth == 1 && atom_of_kind(atom->b, ATOM_TOTAL))
+            return atom;
+    return NULL;
+}
+
 bool are_likely_apart(const Access *a, const Access *b, VarList ordered) {
+    /* A partition, which fills one array from both ends. */
+    if (running_count_in(a) && running_count_in(b) && running_count_in(a) != running_count_in(b))
+        return true;
     if (a == b || is_data_dependent(a) || is_data_dependent(b) || a->table)
         return false;
     const Poly *distance = invariant_part(minus(a->offset, b->offset) ? minus(a->offset, b->offset) : constant(0));

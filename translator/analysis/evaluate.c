@@ -219,7 +219,7 @@ static const Poly *evaluate_address(Machine *m, const Expr *expr) {
 
 static const Poly *evaluate_offset(Machine *m, const Expr *expr) {
     const Poly *pointer = evaluate_scalar(m, operand(expr, 0));
-    note_multiplier(m, constant(expr->integer));
+    ADD_ONCE(m->run->scales, constant(expr->integer));
     const Poly *moved = plus(pointer, scaled(unwrapped(evaluate_scalar(m, operand(expr, 1)), 8), expr->integer));
     return moved || !base_of(pointer) ? moved : plus(atom_poly(base_of(pointer)), unknown(m, int64_type()));
 }

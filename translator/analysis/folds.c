@@ -74,7 +74,7 @@ static Form form_if_evaluated(Flow *f, const Expr *expr) {
 /* Without any effect on what is known. */
 static FormKind peek_form(const Flow *f, const Expr *expr) {
     Flow trial = *f;
-    trial.fold.sites.capacity = 0;
+    trial.fold.sites.capacity = trial.fold.speculated.capacity = 0;
     return overall(form_of(&trial, expr));
 }
 
@@ -147,6 +147,25 @@ static Form fold_with(Flow *f, FoldKind kind, Op op, Function *callee) {
     return agrees(f, kind, op, callee) ? folded_form : used_otherwise(f, other_form);
 }
 
+static bool may_trap_or_hang(ExprList all) {
+    FOR_EACH (expr, all) {
+        Function *callee = expr->callee && !expr->callee->is_library ? expr->callee : NULL;
+        if (is_risky_division(expr) || (callee && (find_stmt(callee->body, STMT_LOOP) || find_stmt(callee->body, STMT_CALL) ||
+                                                   may_trap_or_hang(all_expressions(callee->body)))))
+            return true;
+    }
+    return false;
+}
+
+/* A part of the iterations does not know that an earlier one has settled `found ||`, and evaluates what C skips. */
+static void add_speculation(Flow *f, const Expr *skipped) {
+    ExprList all = all_subexpressions(skipped);
+    f->has_failed |= may_trap_or_hang(all);
+    FOR_EACH (expr, all)
+        if (expr->kind == EXPR_DEREF)
+            PUSH(f->fold.speculated, expr);
+}
+
 static Form form_of_binary(Flow *f, const Expr *expr) {
     bool is_logical = expr->op == OP_AND || expr->op == OP_OR;
     FormKind left = overall(form_of(f, operand(expr, 0)));
@@ -155,6 +174,8 @@ static Form form_of_binary(Flow *f, const Expr *expr) {
         return free_form;
     Op op = expr->op == OP_SUBTRACT && left == FORM_FOLDED ? OP_ADD : expr->op;
     bool folds = (left == FORM_FOLDED && right == FORM_FREE) || (left == FORM_FREE && right == FORM_FOLDED);
+    if (folds && is_logical && left == FORM_FOLDED)
+        add_speculation(f, operand(expr, 1));
     if (folds && is_logical && (f->fold.var->type == bool_type() || add_site(f, NULL)))
         return fold_with(f, FOLD_OPERATOR, op, NULL);
     if (folds && is_ring_operator(op) && expr->type->kind == (f->fold.var->type->kind == TYPE_FLOAT ? TYPE_FLOAT : TYPE_INTEGER) &&
@@ -273,8 +294,6 @@ static void flow_either(Flow *f, Block first, Block second) {
         const Form *a = after_first[var_at], *b = map_get(&f->forms, var);
         Form joined = join_forms(a ? *a : free_form, b ? *b : free_form);
         map_set(&f->forms, var, duplicate(&joined, sizeof joined));
-        if (joined.kind == FORM_OTHER)
-            used_otherwise(f, joined);
     }
 }
 

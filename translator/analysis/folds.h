@@ -28,6 +28,7 @@ typedef struct {
     Function *callee;
     bool is_scan; /* its running value is used for more than the fold */
     LIST(FoldSite) sites; /* where combining two results needs to know whether, and with what, these ran */
+    ExprList speculated;  /* loads that C skips once the result is settled */
 } Fold;
 
 /* `watched` are the other variables that outlive an iteration. The kind is FOLD_NONE if `var` is no fold. */

@@ -77,10 +77,13 @@ static const Poly *floor_limit(Query q, const Atom *atom) {
     if (atom->b->loop)
         return looser(q, side, constant(0));
     int64_t divisor = 0;
-    if (side || !atom->type || !is_number(atom->b, &divisor))
-        return floor_quotient(side, atom->b, NULL);
-    int64_t count = integer_max(atom->type) / divisor * (atom->type->size == 8 && !atom->type->is_signed ? 2 : 1) + 1;
-    return count > USEFUL_RANGE ? NULL : constant(q.is_upper ? count : -count);
+    side = floor_quotient(side, atom->b, NULL);
+    if (!atom->type || !is_number(atom->b, &divisor))
+        return side;
+    uint64_t most = (atom->type == integer_type(8, false) ? UINT64_MAX : (uint64_t)integer_max(atom->type)) / (uint64_t)divisor;
+    if (most > USEFUL_RANGE)
+        return side;
+    return tighter(q, side, constant(q.is_upper ? (int64_t)most : atom->type->is_signed ? -(int64_t)most - 1 : 0));
 }
 
 static const Poly *remainder_limit(Query q, const Atom *atom) {
@@ -108,6 +111,8 @@ static const Poly *and_limit(Query q, const Atom *atom) {
     const Poly *by_b = if_nonnegative(q, atom->b, q.is_upper ? high(q, atom->b) : constant(0));
     if (by_b && !atom->b->loop && !is_index_like(atom->a)) /* saves a scan */
         return by_b;
+    if (is_number(atom->b, NULL) && constant_term(atom->b) < 0) /* it clears a few low bits */
+        return q.is_upper ? high(q, atom->a) : plus(low(q, atom->a), shifted(atom->b, 1));
     return tighter(q, by_b, if_nonnegative(q, atom->a, q.is_upper ? high(q, atom->a) : constant(0)));
 }
 
@@ -117,7 +122,11 @@ static const Poly *or_limit(Query q, const Atom *atom) {
         const Poly *a = high(q, atom->a), *b = high(q, atom->b), *top = greatest(a, b);
         limit = top ? least(plus(a, b), atom_poly(intern_atom((Atom){.kind = ATOM_FILL, .a = top}))) : NULL;
     }
-    return if_nonnegative(q, atom->a, if_nonnegative(q, atom->b, limit));
+    if (is_nonnegative(atom->a) && is_nonnegative(atom->b))
+        return limit;
+    /* Whatever a's sign, b moves it by no more than b. */
+    const Poly *nearby = plus(wanted_side(q, atom->a), scaled(high(q, atom->b), q.is_upper ? 1 : atom->kind == ATOM_BIT_OR ? 0 : -1));
+    return if_nonnegative(q, atom->b, tighter(q, if_nonnegative(q, atom->a, limit), nearby));
 }
 
 const Poly *own_limit(Bounder *bounder, const Context *context, const Atom *atom, bool is_upper) {

@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     const Var *var;
     const Poly *sofar, *growth, *total;
-    int64_t unit; /* of all three */
+    int64_t unit; /* of all three; negative for one that never grows instead */
 } Growth;
 
 typedef LIST(Loop *) LoopList;

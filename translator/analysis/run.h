@@ -17,7 +17,7 @@ typedef struct {
     Loop *root;
     AccessList accesses;
     LIST(Source) assumptions; /* conditions for the host to check: mostly, that some arithmetic does not wrap */
-    PolyList multipliers;     /* the constants that the code multiplies by: some are the lengths of rows */
+    PolyList multipliers, scales; /* constants of products and of pointer steps: some are the lengths of rows */
     Table settled;            /* by Var: its Poly after the prologue, if that changed it */
 } Run;
 

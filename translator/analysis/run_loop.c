@@ -16,6 +16,7 @@ typedef struct {
     const Poly *origin;    /* current = origin + free_part, unless it is steady */
     Atom *free_part;
     const Poly *at_test;
+    int64_t unit;        /* of its growth; negative if it falls */
     const Poly *fastest; /* the most that it grows in a pass, if that is a constant */
 } Course;
 typedef LIST(Course *) CourseList;
@@ -106,9 +107,10 @@ static void classify(const Study *s, Course *course, const Poly *end) {
     if (course->type == pointer_type() && !check.stays && (!step || base_of(end) != sole_atom(course->current)))
         return;
     course->step = step;
+    course->unit = !step ? 1 : is_nonnegative(scaled(step, -1)) ? -content_of(step) : content_of(step);
     if (!varies_in(step, s->loop) && !base_of(step))
         course->kind = COURSE_STEADY;
-    else if ((is_nonnegative(step) || (step && is_assumed_to_rise(s, course))) && !s->loop->breaks && course->type->size >= 4 && !is_scaling(end, course->current))
+    else if ((is_nonnegative(step) || is_nonnegative(scaled(step, -1)) || (step && is_assumed_to_rise(s, course))) && !s->loop->breaks && course->type->size >= 4 && !is_scaling(end, course->current))
         course->kind = COURSE_GROWING;
     else if (check.stays)
         course->kind = COURSE_IN_OBJECT;
@@ -148,10 +150,10 @@ static void start_growth(const Study *s, Course *course) {
     if (!most || s->loop->depth > 1)
         total = atom_poly(fresh_atom((Atom){.kind = ATOM_UNKNOWN, .b = most, .loop = s->loop->parent, .is_nonnegative = true}));
     course->origin = unwrapped(course->first, course->type->is_signed ? 16 : course->type->size);
-    const Poly *fastest = upper_bound(&(Bounder){0}, s->top, divided_exactly(course->step, constant(content_of(course->step))));
+    const Poly *fastest = upper_bound(&(Bounder){0}, s->top, divided_exactly(course->step, constant(course->unit)));
     course->fastest = !most && is_number(fastest, NULL) ? fastest : NULL;
     course->free_part = fresh_atom((Atom){.kind = ATOM_UNKNOWN, .b = most ? most : times(course->fastest, s->loop->counter), .loop = s->loop, .is_nonnegative = true});
-    PUSH(s->loop->growths, (Growth){course->var, atom_poly(course->free_part), constant(0), total, content_of(course->step)});
+    PUSH(s->loop->growths, (Growth){course->var, atom_poly(course->free_part), constant(0), total, course->unit});
 }
 
 static void choose_current(const Study *s, Course *course) {
@@ -175,7 +177,7 @@ static void choose_current(const Study *s, Course *course) {
         start_growth(s, course);
     else
         course->free_part = fresh_atom(atom);
-    const Poly *sum = plus(course->origin, scaled(atom_poly(course->free_part), course->kind == COURSE_GROWING ? content_of(course->step) : 1));
+    const Poly *sum = plus(course->origin, scaled(atom_poly(course->free_part), course->kind == COURSE_GROWING ? course->unit : 1));
     course->current = course->kind == COURSE_GROWING ? as_type(sum, course->type) : sum;
     if (!course->current)
         course->current = atom_poly(fresh_atom(atom)), course->kind = COURSE_UNKNOWN, course->free_part = NULL;
@@ -236,7 +238,7 @@ static void finish_course(const Study *s, const Course *course) {
             PUSH(s->loop->inductions, (Induction){course->var, course->step});
     } else if (course->kind == COURSE_GROWING) {
         const Poly *growth = minus(unwrapped(end, course->type->size), unwrapped(course->current, course->type->size));
-        growth = divided_exactly(growth, constant(content_of(course->step)));
+        growth = divided_exactly(growth, constant(course->unit));
         bool rises = is_nonnegative(growth) || (is_assumed_to_rise(s, course) && assume(s->m, s->m->context, growth));
         if (!rises && is_assumed_to_rise(s, course))
             PUSH(s->m->run->assumptions, (Source){truth(false), s->loop->outside});
@@ -252,7 +254,7 @@ static void finish_course(const Study *s, const Course *course) {
 static const Poly *closed_form(const Study *s, const Course *course, const Poly *passes) {
     const Loop *loop = s->loop;
     if (course->kind == COURSE_GROWING && course->at_test == course->current)
-        return as_type(plus(course->origin, scaled(growth_of(loop, course)->total, content_of(course->step))), course->type);
+        return as_type(plus(course->origin, scaled(growth_of(loop, course)->total, course->unit)), course->type);
     const Poly *step = NULL, *rest = NULL, *value = unwrapped(course->at_test, course->type->is_signed ? 16 : course->type->size);
     if (!passes || loop->breaks || !value)
         return NULL;

@@ -52,6 +52,13 @@ bool is_among(const char *word, const char *space_separated) {
     return false;
 }
 
+bool is_listed(StringList words, const char *word) {
+    FOR_EACH (each, words)
+        if (equal(each, word))
+            return true;
+    return false;
+}
+
 bool is_name_character(char c) { return isalnum((unsigned char)c) || c == '_' || c == '$' || (unsigned char)c >= 0x80; }
 
 const char *quoted(const char *text) {

@@ -15,6 +15,7 @@ bool equal(const char *a, const char *b);
 bool starts_with(const char *text, const char *prefix);
 bool ends_with(const char *text, const char *suffix);
 bool is_among(const char *word, const char *space_separated);
+bool is_listed(StringList words, const char *word);
 bool is_name_character(char c);
 
 /* A C string literal, quotes included, that means `text` in every C mode. */

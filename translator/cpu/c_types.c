@@ -50,7 +50,7 @@ static const char *struct_name(CFile *file, const Type *type) {
     Text text = {0};
     text_open(&text, "typedef struct __attribute__((__packed__, __aligned__(%d)))", type->align);
     if (type->kind == TYPE_ARRAY)
-        text_line(&text, "%s at[%ld];", c_type(file, type->element), type->length);
+        text_line(&text, "%s kiln_at[%ld];", c_type(file, type->element), type->length);
     else
         write_fields(file, &text, type);
     text_close(&text, format("} %s;", name));
@@ -75,7 +75,7 @@ const char *c_memory_type(CFile *file, const Type *type, int align) {
     const char *name = NULL, *value_type = c_type(file, type);
     align = align < type->align ? align : type->align;
     if (claim_global(file, format("stored_%s%s", type->name, align < type->align ? format("_%d", align) : ""), type, &name))
-        text_line(&file->text, "typedef struct __attribute__((__packed__, __aligned__(%d), __may_alias__)) { %s value; } %s;", align, value_type, name);
+        text_line(&file->text, "typedef struct __attribute__((__packed__, __aligned__(%d), __may_alias__)) { %s kiln_stored; } %s;", align, value_type, name);
     return name;
 }
 

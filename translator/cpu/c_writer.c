@@ -1,5 +1,6 @@
 #include "cpu/c_writer.h"
 
+#include "ir/walk.h"
 #include "passes/passes.h"
 
 static const char *variable_text(CWriter *w, const Var *var) {
@@ -25,7 +26,7 @@ static const char *memory_text(CWriter *w, const Expr *place) {
     const char *pointer = c_expr(w, operand(place, 0));
     if (w->peeks)
         return format("%s(%s)", peek_function(w->file, place->type, false), pointer);
-    return format("((%s *)(%s))->value", c_memory_type(w->file, place->type, place->align), pointer);
+    return format("((%s *)(%s))->kiln_stored", c_memory_type(w->file, place->type, place->align), pointer);
 }
 
 static const char *store_text(Syntax *syntax, const Stmt *stmt) {
@@ -56,7 +57,7 @@ static const char *conversion_text(CWriter *w, const Expr *expr) {
 
 static const char *bitcast_text(CWriter *w, const Expr *expr) {
     const char *value = c_expr(w, operand(expr, 0));
-    return format("((union { %s from; %s to; }){%s}).to", c_type(w->file, operand(expr, 0)->type), c_type(w->file, expr->type), value);
+    return format("((union { %s kiln_from; %s kiln_to; }){%s}).kiln_to", c_type(w->file, operand(expr, 0)->type), c_type(w->file, expr->type), value);
 }
 
 static const char *composition_text(CWriter *w, const Expr *expr) {
@@ -79,7 +80,18 @@ static const char *part_text(CWriter *w, const Expr *expr) {
     const char *whole = operand_text(&w->syntax, expr, 0);
     if (expr->kind == EXPR_MEMBER)
         return format("%s.%s", whole, c_field(w->file, operand(expr, 0)->type, expr->integer));
-    return format("%s.at[%s]", whole, c_expr(w, operand(expr, 1)));
+    return format("%s.kiln_at[%s]", whole, c_expr(w, operand(expr, 1)));
+}
+
+/* A prologue works out addresses that C may never have come to. */
+static const char *binary_text(CWriter *w, const Expr *expr) {
+    if (!w->peeks || !is_risky_division(expr))
+        return operator_text(&w->syntax, expr);
+    const Expr *zero = zero_of(expr->type), *divisor = operand(expr, 1);
+    const char *by_minus_one = c_expr(w, expr->op == OP_DIVIDE ? unary(OP_NEGATE, operand(expr, 0)) : zero);
+    const char *division = operator_text(&w->syntax, expr), *text = operand_text(&w->syntax, expr, 1);
+    return divisor->type->is_signed ? format("(%s == 0 ? 0 : %s == -1 ? %s : %s)", text, text, by_minus_one, division)
+                                    : format("(%s == 0 ? 0 : %s)", text, division);
 }
 
 const char *c_expr(CWriter *w, const Expr *expr) {
@@ -91,8 +103,8 @@ const char *c_expr(CWriter *w, const Expr *expr) {
     case EXPR_DEREF: return memory_text(w, expr);
     case EXPR_ADDRESS: return format("(char *)&%s", c_expr(w, operand(expr, 0)));
     case EXPR_OFFSET: return offset_text(w, expr);
+    case EXPR_BINARY: return binary_text(w, expr);
     case EXPR_UNARY:
-    case EXPR_BINARY:
     case EXPR_SELECT: return operator_text(&w->syntax, expr);
     case EXPR_CONVERT: return conversion_text(w, expr);
     case EXPR_BITCAST: return bitcast_text(w, expr);

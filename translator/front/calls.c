@@ -76,6 +76,8 @@ static const Expr *call_on_host(Lowering *l, CXCursor cursor, CXCursor function,
         stmt->callee = NEW(Function, .name = name, .is_compute = true);
     if (is_standard && is_among(name, filling))
         emit_fills(l, cursor, stmt);
+    if (l->function && is_among(name, "omp_get_thread_num omp_get_num_threads"))
+        l->function->asks_thread = true;
     /* These leave or enter scopes in ways that the outline does not show. */
     l->has_unseen_scopes |= strstr(name, "setjmp") || strstr(name, "alloca");
     stmt->target = new_local(l, format("%s_result", name), value_type(l->front, type_of_cursor(cursor)), stmt->span);

@@ -1,5 +1,6 @@
 #include "front/cursor.h"
 
+#include "base/scan.h"
 #include "ir/build.h"
 
 const char *take_string(CXString string) {
@@ -65,6 +66,23 @@ CXCursor last_operand(CXCursor cursor) {
 static enum CXVisitorResult add_field(CXCursor field, CXClientData list) {
     PUSH(*(CursorList *)list, field);
     return CXVisit_Continue;
+}
+
+StringList tokens_of(CXCursor cursor) {
+    CXTranslationUnit unit = clang_Cursor_getTranslationUnit(cursor);
+    CXToken *tokens = NULL;
+    unsigned count = 0;
+    StringList words = {0};
+    if (!unit)
+        return words;
+    clang_tokenize(unit, clang_getCursorExtent(cursor), &tokens, &count);
+    for (unsigned i = 0; i < count; i++) {
+        const char *word = take_string(clang_getTokenSpelling(unit, tokens[i]));
+        if (clang_getTokenKind(tokens[i]) != CXToken_Comment)
+            PUSH(words, word + skip_blank(word, 0)); /* a token may start with a line splice */
+    }
+    clang_disposeTokens(unit, tokens, count);
+    return words;
 }
 
 CursorList fields_of(CXType record) {

@@ -17,6 +17,7 @@ CursorList children_of(CXCursor cursor);
 CursorList operands_of(CXCursor cursor); /* the children that are expressions */
 CXCursor last_operand(CXCursor cursor);
 CursorList descendants_of(CXCursor cursor);
+StringList tokens_of(CXCursor cursor);
 CursorList fields_of(CXType record);
 void **cursor_slot(Table *table, CXCursor declaration);
 

@@ -57,8 +57,10 @@ static void learn_effects(Function *function) {
     FOR_EACH (expr, expressions)
         function->reaches_out |= expr_reaches_out(expr);
     Block statements = all_statements(function->body);
-    FOR_EACH (stmt, statements)
+    FOR_EACH (stmt, statements) {
         function->reaches_out |= stmt->kind == STMT_OPAQUE || (stmt->callee && stmt->callee->reaches_out);
+        function->asks_thread |= stmt->callee && stmt->callee->asks_thread;
+    }
     bool by_value = function->result && !function->result->type->holds_pointers;
     FOR_EACH (parameter, function->parameters)
         by_value &= !parameter->type->holds_pointers;

@@ -96,20 +96,11 @@ static bool designate_one(Path *path, CXCursor designator) {
     return index && is_array(LAST(*path)->type) && !is_full(LAST(*path));
 }
 
-static bool has_range(const Lowering *l, CXCursor designated) {
-    CXToken *tokens = NULL;
-    unsigned count = 0;
-    bool found = false;
-    clang_tokenize(l->unit->clang, clang_getCursorExtent(designated), &tokens, &count);
-    for (unsigned i = 0; i < count; i++)
-        found |= equal(take_string(clang_getTokenSpelling(l->unit->clang, tokens[i])), "...");
-    clang_disposeTokens(l->unit->clang, tokens, count);
-    return found;
-}
+static bool has_range(CXCursor designated) { return is_among("...", join(tokens_of(designated), " ")); }
 
-static bool designate(const Lowering *l, Path *path, CXCursor designated) {
+static bool designate(Path *path, CXCursor designated) {
     CursorList children = children_of(designated);
-    if (children.count > 2 && has_range(l, designated))
+    if (children.count > 2 && has_range(designated))
         return false;
     path->count = 1;
     bool is_first = true;
@@ -141,7 +132,7 @@ static bool read_whole(Lowering *l, Object *object, CXCursor cursor);
 
 static bool read_item(Lowering *l, Path *path, CXCursor item) {
     if (item.kind == CXCursor_UnexposedExpr && type_of_cursor(item).kind == CXType_Void) {
-        if (!designate(l, path, item))
+        if (!designate(path, item))
             return false;
         item = last_operand(item);
     } else {

@@ -83,8 +83,9 @@ static Stmt *start_loop(Lowering *l, CXCursor cursor) {
                      .is_asserted = l->asserted_depth > 0);
     if (loop->is_asserted) {
         l->asserted_depth--;
-        FOR_EACH (name, l->privates)
-            PUSH(loop->privates, name);
+        loop->privates = l->privates;
+        FOR_EACH (name, l->per_thread)
+            PUSH(loop->per_thread, name);
     }
     return loop;
 }

@@ -22,7 +22,8 @@ typedef struct {
     PragmaList pragmas;
     int next_pragma;
     int asserted_depth; /* of the loops that come next */
-    StringList privates;
+    StringList privates;   /* by their own pragma */
+    StringList per_thread; /* the variables that OpenMP would copy for each thread, not for each iteration */
     bool in_region;
 
     CursorList for_statements; /* these two are found on demand */

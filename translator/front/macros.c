@@ -16,22 +16,8 @@ typedef struct {
 } Expansion;
 typedef LIST(Expansion) ExpansionList;
 
-static StringList tokens_of(CXTranslationUnit unit, CXCursor cursor) {
-    CXToken *tokens = NULL;
-    unsigned count = 0;
-    StringList words = {0};
-    clang_tokenize(unit, clang_getCursorExtent(cursor), &tokens, &count);
-    for (unsigned i = 0; i < count; i++) {
-        const char *word = take_string(clang_getTokenSpelling(unit, tokens[i]));
-        if (clang_getTokenKind(tokens[i]) != CXToken_Comment)
-            PUSH(words, word + skip_blank(word, 0)); /* a token may start with a line splice */
-    }
-    clang_disposeTokens(unit, tokens, count);
-    return words;
-}
-
-static Macro read_macro(CXTranslationUnit unit, CXCursor definition) {
-    StringList words = tokens_of(unit, definition);
+static Macro read_macro(CXCursor definition) {
+    StringList words = tokens_of(definition);
     Macro macro = {0};
     int at = 1;
     if (clang_Cursor_isMacroFunctionLike(definition)) {
@@ -104,7 +90,7 @@ static void add_expansion(Front *front, CXCursor body, ExpansionList *expansions
     if (use.kind != CXCursor_MacroExpansion || !source)
         return;
     CXCursor definition = clang_getCursorReferenced(use);
-    Macro macro = read_macro(unit, definition);
+    Macro macro = read_macro(definition);
     StringList arguments = {0};
     size_t end = skip_token(source->bytes, at);
     if (clang_Cursor_isMacroFunctionLike(definition))

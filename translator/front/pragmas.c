@@ -3,6 +3,7 @@
 #include "base/scan.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static StringList words_of(TextRange text) {
     StringList words = {0};
@@ -18,6 +19,8 @@ static StringList words_of(TextRange text) {
 static void read_clause(Pragma *pragma, const char *clause, const char *word) {
     if (equal(clause, "private") && is_name_character(*word))
         PUSH(pragma->privates, word);
+    if (is_among(clause, "firstprivate lastprivate") && is_name_character(*word))
+        PUSH(pragma->copied, word);
     if (equal(clause, "collapse") && strtol(word, NULL, 10) > 1 && strtol(word, NULL, 10) < 100)
         pragma->depth = (int)strtol(word, NULL, 10);
 }
@@ -27,7 +30,7 @@ static const char *read_directive(Pragma *pragma, StringList words) {
     StringList outer = {0};
     int depth = 0;
     FOR_EACH (word, words) {
-        depth -= equal(word, ")");
+        depth -= depth > 0 && equal(word, ")");
         if (depth > 0 && outer.count)
             read_clause(pragma, LAST(outer), word);
         else if (is_name_character(*word))
@@ -46,13 +49,13 @@ static bool has_any(const char *directive, const char *const *words) {
 
 #define HAS_ANY(directive, ...) has_any(directive, (const char *[]){__VA_ARGS__, NULL})
 
-static bool read_pragma(Pragma *pragma) {
-    const char *directive = read_directive(pragma, words_of(pragma->text));
+static bool read_pragma(Pragma *pragma, StringList words) {
+    const char *directive = read_directive(pragma, words);
     bool is_omp = starts_with(directive, "pragma omp "), is_acc = starts_with(directive, "pragma acc ");
     if (!is_omp && !is_acc)
         return starts_with(directive, "pragma ") && HAS_ANY(directive, "unroll", "nounroll", "ivdep", "loop", "vector", "novector");
     /* Under `acc kernels`, and with these clauses, the user leaves the proof to the compiler or gives it up. */
-    bool is_withheld = HAS_ANY(directive, "seq", "auto", "ordered", "inscan") ||
+    bool is_withheld = HAS_ANY(directive, "seq", "auto", "ordered", "inscan", "if") ||
                        (HAS_ANY(directive, "kernels") && !HAS_ANY(directive, "independent"));
     pragma->asserts_loop = HAS_ANY(directive, "for", "loop", "distribute", "taskloop") && !is_withheld;
     pragma->opens_region = HAS_ANY(directive, "parallel", "teams");
@@ -71,6 +74,45 @@ static bool is_skipped(const CXSourceRangeList *skipped, size_t offset) {
     return false;
 }
 
+static void add_words(StringList *words, const char *text) {
+    SourceFile file = {.bytes = text};
+    StringList more = words_of((TextRange){&file, 0, strlen(text)});
+    FOR_EACH (word, more) {
+        if (*word == '"')
+            add_words(words, format("%.*s", (int)strcspn(word + 1, "\""), word + 1));
+        else
+            PUSH(*words, word);
+    }
+}
+
+/* For a _Pragma before a `for`, or a macro that stands for one: its words as a directive's. Extends the range over its
+ * arguments. Empty for anything else. */
+static StringList operator_words(Front *front, CXFile file, TextRange *name) {
+    const char *bytes = name->file->bytes;
+    size_t next = skip_blank(bytes, name->end), end = bytes[next] == '(' ? skip_brackets(bytes, next) : name->end;
+    StringList words = {0}, directive = {0};
+    next = skip_blank(bytes, end);
+    if (!is_name_character(bytes[name->begin]) || !starts_with(bytes + next, "for") || skip_token(bytes, next) != next + strlen("for"))
+        return words;
+    CXTranslationUnit unit = front->source->clang;
+    CXCursor use = clang_getCursor(unit, clang_getLocationForOffset(unit, file, (unsigned)name->begin));
+    if (use.kind == CXCursor_MacroExpansion)
+        add_words(&words, join(tokens_of(clang_getCursorReferenced(use)), " "));
+    else if (!starts_with(bytes + name->begin, "_Pragma"))
+        return words;
+    add_words(&words, format("%.*s", (int)(end - name->begin), bytes + name->begin));
+    FOR_EACH (word, words) {
+        if (is_among(word, "; { if while else"))
+            return (StringList){0};
+        if (!directive.count && is_among(word, "omp acc"))
+            PUSH(directive, "pragma");
+        if (directive.count)
+            PUSH(directive, word);
+    }
+    name->end = directive.count ? end : name->end;
+    return directive;
+}
+
 PragmaList find_pragmas(Front *front, CXCursor body, TextRange text) {
     CXFile file = NULL;
     clang_getExpansionLocation(clang_getCursorLocation(body), &file, NULL, NULL, NULL);
@@ -80,7 +122,9 @@ PragmaList find_pragmas(Front *front, CXCursor body, TextRange text) {
     for (size_t at = text.begin; at < text.end;) {
         size_t end = bytes[at] == '#' ? skip_directive(bytes, at) : skip_token(bytes, at);
         Pragma pragma = {.text = {text.file, at, end}, .depth = 1};
-        if (bytes[at] == '#' && read_pragma(&pragma)) {
+        StringList words = bytes[at] == '#' ? words_of(pragma.text) : operator_words(front, file, &pragma.text);
+        end = pragma.text.end;
+        if (words.count && read_pragma(&pragma, words)) {
             skipped = skipped ? skipped : clang_getSkippedRanges(front->source->clang, file);
             /* One that only the user's compiler sees asserts nothing, but it must still give way. */
             PUSH(pragmas, is_skipped(skipped, at) ? (Pragma){.text = pragma.text} : pragma);

@@ -11,6 +11,7 @@ typedef struct {
     bool synchronises;  /* the loops around it rely on more than independence */
     int depth;          /* of the loops that it asserts */
     StringList privates;
+    StringList copied;  /* each thread has its own, which starts or ends as the shared one */
 } Pragma;
 typedef LIST(Pragma) PragmaList;
 

@@ -153,10 +153,14 @@ static void apply_pragmas_before(Lowering *l, CXCursor cursor, TextRange text) {
     while (l->next_pragma < l->pragmas.count && l->pragmas.items[l->next_pragma].text.begin < text.begin) {
         Pragma pragma = l->pragmas.items[l->next_pragma++];
         l->in_region |= pragma.opens_region;
+        FOR_EACH (name, pragma.copied)
+            PUSH(l->per_thread, name);
         FOR_EACH (name, pragma.privates)
-            PUSH(l->privates, name);
-        if (pragma.asserts_loop && is_loop(cursor) && !synchronises_within(l, text))
+            PUSH(l->per_thread, name);
+        if (pragma.asserts_loop && is_loop(cursor) && !synchronises_within(l, text)) {
             l->asserted_depth = pragma.depth;
+            l->privates = pragma.privates;
+        }
     }
 }
 
@@ -183,8 +187,9 @@ void lower_statement(Lowering *l, CXCursor cursor) {
     l->out = outer.out;
     l->outline = outer.outline;
     l->in_region = outer.in_region;
+    l->privates = outer.privates;
     if (cursor.kind != CXCursor_DeclStmt) /* names are copied where a loop needs them */
-        l->privates.count = outer.privates.count;
+        l->per_thread.count = outer.per_thread.count;
     const Stmt *block = labelled_block(NULL, body);
     if (outline)
         outline->ir = block;

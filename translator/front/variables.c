@@ -107,8 +107,8 @@ void lower_declaration(Lowering *l, CXCursor declaration) {
         lower_array_bounds(l, declaration);
     if (declaration.kind != CXCursor_VarDecl)
         return;
-    if (l->in_region && clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(declaration)))
-        PUSH(l->privates, name_of(declaration));
+    if (l->in_region)
+        PUSH(l->per_thread, name_of(declaration));
     if (!clang_Cursor_hasVarDeclGlobalStorage(declaration))
         lower_local(l, declaration);
     else if (variable_for(l, declaration)->naming == NAMED_IN_FUNCTION && variable_for(l, declaration)->storage == STORAGE_GLOBAL)

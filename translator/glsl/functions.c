@@ -6,6 +6,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { MOST_HIDDEN_ZEROS = 256 };
+
 typedef struct {
     Syntax syntax;
     Module *m;
@@ -140,6 +142,14 @@ static StringList operand_texts(Writer *w, const Expr *expr) {
     return texts;
 }
 
+static const char *composition_text(Writer *w, const Expr *expr) {
+    StringList parts = operand_texts(w, expr);
+    /* Drivers keep small aggregates in registers, and would then see their zeros. */
+    while (leaf_count(expr->type) <= MOST_HIDDEN_ZEROS && parts.count < part_count(expr->type))
+        PUSH(parts, text_of(w, zero_of(part_of(expr->type, parts.count).type)));
+    return construct(w->m, expr->type, parts);
+}
+
 static const char *call_text(Writer *w, const Expr *expr) {
     const char *arguments = join(operand_texts(w, expr), ", ");
     return format("%s(%s)", glsl_function(w->m, expr->callee), arguments);
@@ -167,7 +177,7 @@ static const char *expr_text(Syntax *syntax, const Expr *expr) {
     case EXPR_SELECT: return operator_text(syntax, expr);
     case EXPR_CONVERT: return conversion_text(w, expr);
     case EXPR_BITCAST: return bitcast_text(w, expr);
-    case EXPR_COMPOSE: return construct(w->m, expr->type, operand_texts(w, expr));
+    case EXPR_COMPOSE: return composition_text(w, expr);
     case EXPR_CALL: return call_text(w, expr);
     case EXPR_ADDRESS: break;
     }

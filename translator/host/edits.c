@@ -48,20 +48,6 @@ static TextRange find_pragma_once(const SourceFile *file) {
 
 bool has_pragma_once(const SourceFile *file) { return find_pragma_once(file).file != NULL; }
 
-static EditList sorted_edits(Edits *edits, SourceFile *file) {
-    EditList all = {0};
-    FOR_EACH (edit, *edits_of(edits, file))
-        PUSH(all, edit);
-    FOR_EACH (inclusion, file->inclusions)
-        PUSH(all, (Edit){inclusion.directive.begin, skip_directive(file->bytes, inclusion.directive.begin), "", inclusion.header, 0});
-    TextRange once = find_pragma_once(file);
-    if (once.file)
-        PUSH(all, (Edit){once.begin, once.end, "", NULL, 0});
-    if (all.count)
-        qsort(all.items, (size_t)all.count, sizeof(Edit), compare_edits);
-    return all;
-}
-
 static int count_lines(const char *bytes, size_t begin, size_t end) {
     int lines = 0;
     for (size_t at = begin; at < end; at++)
@@ -69,18 +55,49 @@ static int count_lines(const char *bytes, size_t begin, size_t end) {
     return lines;
 }
 
-/* A conditional must outlive the text around it, or its other half would be left alone. */
-static void write_erased(const char *bytes, Edit edit, Text *out) {
-    for (size_t at = edit.begin; at < edit.end;) {
-        bool is_directive = bytes[at] == '#' && at > edit.begin && !starts_with(bytes + skip_blank(bytes, at + 1), "pragma");
-        size_t end = is_directive ? skip_directive(bytes, at) : skip_token(bytes, at);
-        end = end > at ? end : at + 1;
-        if (is_directive)
-            text_append(out, bytes + at, end - at);
-        for (int lines = is_directive ? 0 : count_lines(bytes, at, end < edit.end ? end : edit.end); lines > 0; lines--)
-            text_add(out, "\n");
-        at = end;
+/* For `"name"` at this place, where that file lies beside this one. */
+static void add_full_path(const SourceFile *file, size_t at, EditList *all) {
+    size_t end = skip_token(file->bytes, at);
+    const char *slash = strrchr(file->path, '/');
+    char *path = file->bytes[at] != '"' ? NULL : realpath(format("%.*s%.*s", slash ? (int)(slash + 1 - file->path) : 0, file->path, (int)(end - at) - 2, file->bytes + at + 1), NULL);
+    if (path && !strpbrk(path, "\"\n"))
+        PUSH(*all, (Edit){at, end, format("\"%s\"", path), NULL, 0});
+    free(path);
+}
+
+/* The user's compiler may take other branches than libclang did. It must find the headers that those name, and not miss
+ * a #line in the branches that it skips. */
+static void add_conditional_edits(const SourceFile *file, EditList *all) {
+    const char *bytes = file->bytes;
+    int line = 1;
+    for (size_t at = 0, next = 0; bytes[at]; line += count_lines(bytes, at, next), at = next) {
+        next = skip_token(bytes, at);
+        size_t word = bytes[at] == '#' ? skip_blank(bytes, next) : at, word_end = skip_token(bytes, word);
+        const char *name = word > at ? format("%.*s", (int)(word_end - word), bytes + word) : "";
+        if (equal(name, "include"))
+            add_full_path(file, skip_blank(bytes, word_end), all);
+        else if (starts_with(bytes + at, "__has_include") && bytes[skip_blank(bytes, next)] == '(')
+            add_full_path(file, skip_blank(bytes, skip_blank(bytes, next) + 1), all);
+        if (file->inclusions.count && is_among(name, "else elif endif")) {
+            size_t end = skip_directive(bytes, at);
+            PUSH(*all, (Edit){end, end, format("\n#line %d %s", line + count_lines(bytes, at, end) + 1, quoted(file->path)), NULL, 0});
+        }
     }
+}
+
+static EditList sorted_edits(Edits *edits, SourceFile *file) {
+    EditList all = {0};
+    FOR_EACH (edit, *edits_of(edits, file))
+        PUSH(all, edit);
+    FOR_EACH (inclusion, file->inclusions)
+        PUSH(all, (Edit){inclusion.directive.begin, skip_directive(file->bytes, inclusion.directive.begin), "", inclusion.header, 0});
+    add_conditional_edits(file, &all);
+    TextRange once = find_pragma_once(file);
+    if (once.file)
+        PUSH(all, (Edit){once.begin, once.end, "", NULL, 0});
+    if (all.count)
+        qsort(all.items, (size_t)all.count, sizeof(Edit), compare_edits);
+    return all;
 }
 
 static void write_file(Edits *edits, SourceFile *file, Text *out, int depth);
@@ -114,7 +131,8 @@ static void write_file(Edits *edits, SourceFile *file, Text *out, int depth) {
         } else if (edit.header && !is_repeat) {
             text_add(out, format("#include %s", quoted(edit.header->path)));
         } else {
-            write_erased(file->bytes, edit, out);
+            for (int lines = count_lines(file->bytes, edit.begin, edit.end); lines > 0; lines--)
+                text_add(out, "\n");
         }
         at = edit.end;
     }

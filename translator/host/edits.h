@@ -1,4 +1,4 @@
-/* Changes to the user's text. None adds or removes a line, so every line keeps its number. */
+/* Changes to the user's text. Every line keeps its number. */
 #ifndef KILN_HOST_EDITS_H
 #define KILN_HOST_EDITS_H
 

@@ -66,6 +66,10 @@ static void write_box(Formulas *f, const Box *box, int index) {
     } else {
         write_bounds(f, box, self, reached);
     }
+    if (box->must_be_readable) /* rows are left to the host */
+        text_line(out, access->table ? "if (boxes[%d].reach != KILN_RT_NOWHERE) return 0;" : "if (!kiln_rt_is_readable(&boxes[%d])) return 0;", index);
+    if (box->is_scanned && !access->table)
+        text_line(out, "kiln_rt_trim(%s);", self);
     if (box->align > 1 && !access->table)
         text_line(out, "if (boxes[%d].reach != KILN_RT_NOWHERE && %s %% %d) return 0;", index, pointer, box->align);
 }

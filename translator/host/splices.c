@@ -46,7 +46,7 @@ static const char *as_declaration(HostWriter *h, const char *statements) {
 /* The storage is new, so whatever a device has at its address is another object's. */
 static const char *guard_text(HostWriter *h, const Var *var, bool with_extent) {
     const char *name = global_name(&h->file, NULL, format("%s_guard", var->name));
-    const char *extent = with_extent && var->is_sized_array ? format("kiln_rt_declare_extent(%s.begin, (kiln_i64)%s.size); ", name, name) : "";
+    const char *extent = with_extent && var->is_sized_array ? format("kiln_rt_declare_extent(%s, (kiln_i64)sizeof(%s)); ", var->name, var->name) : "";
     return format("__extension__ kiln_rt_local %s __attribute__((__cleanup__(kiln_rt_forget))) = {&%s, sizeof(%s)}; %s", name, var->name,
                   var->type == pointer_type() && !var->is_sized_array ? "void *" : var->name, as_declaration(h, format("kiln_rt_forget(&%s); %s", name, extent)));
 }
@@ -140,7 +140,7 @@ static const char *entry_text(HostWriter *h) {
     if (source->result_type)
         text_add(&text, format(" typedef __typeof__(%s) kiln_result;", source->result_type));
     text_add(&text, format(" kiln_rt_call kiln_call __attribute__((__cleanup__(kiln_rt_end))); kiln_rt_begin(&kiln_call, &%s); "
-                           "if (kiln_call.refused) { %s } %s%s{ ",
+                           "if (kiln_rt_is_refused(&kiln_call)) { %s } %s%s{ ",
                            name, failure_return(h), h->function->is_eager ? "kiln_rt_host_anywhere(); " : "", extents_text(h)));
     FOR_EACH (var, h->function->guarded)
         text_add(&text, guard_text(h, var, false));
@@ -155,7 +155,8 @@ void splice_function(HostWriter *h, const FunctionPlan *function) {
         splice_step(h, child);
     insert_text(&h->edits, body.file, body.end - 1, "} ");
     FOR_EACH (pragma, function->source->pragmas)
-        erase_text(&h->edits, pragma);
+        if (!function->keeps_pragmas)
+            erase_text(&h->edits, pragma);
 }
 
 static const Sharing *sharing_of(const HostWriter *h, TextRange call_text) {

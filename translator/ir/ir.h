@@ -164,6 +164,7 @@ struct Stmt {
     int bins;           /* of STMT_UPDATE: which of the kernel's bins may gather it, counted from 1; or 0 */
     bool is_asserted;   /* of STMT_LOOP: the user says that its iterations may run in any order */
     StringList privates; /* and that each has its own copy of the variables with these names */
+    StringList per_thread; /* the promise says nothing of these, since OpenMP would not share them */
 };
 
 struct Function {
@@ -175,6 +176,7 @@ struct Function {
     /* Its value depends on its arguments' values alone, and it changes nothing. */
     bool is_closed;
     bool reaches_out; /* to memory other than through its parameters' own values */
+    bool asks_thread; /* OpenMP, which one it runs on */
     bool is_compute;
     bool is_library;     /* from devlib */
     bool is_normal;      /* the passes have run on the body */

@@ -34,6 +34,8 @@ const Var *root_variable(const Expr *place);
 /* The pointer that is left when all offsets are taken off. */
 const Expr *root_pointer(const Expr *pointer);
 
+/* An integer division that traps for some values. */
+bool is_risky_division(const Expr *expr);
 bool has_expr(const Expr *expr, ExprKind kind);
 bool mentions(const Expr *expr, const Var *var);
 const Stmt *find_stmt(Block block, StmtKind kind);

@@ -13,9 +13,8 @@ static bool is_fixed(const Hoisting *h, const Expr *expr) {
     FOR_EACH (each, expr->operands)
         if (!is_fixed(h, each))
             return false;
-    bool divides = expr->kind == EXPR_BINARY && expr->type->kind == TYPE_INTEGER && (expr->op == OP_DIVIDE || expr->op == OP_REMAINDER);
     return expr->kind != EXPR_DEREF && expr->kind != EXPR_ADDRESS && expr->kind != EXPR_ELEMENT && !CONTAINS(h->varying, expr->var) &&
-           (!divides || (operand(expr, 1)->kind == EXPR_CONSTANT && operand(expr, 1)->integer > 0)) && (!expr->callee || expr->callee->builtin);
+           !is_risky_division(expr) && (!expr->callee || expr->callee->builtin);
 }
 
 static const Expr *hoist(const Hoisting *h, const char *name, const Expr *value) {

@@ -41,7 +41,7 @@ static bool can_run_on_device(Block code, Obstacle *obstacle) {
                                               "record the result and let the loop run on");
     const Var *hidden = find_unnameable(code);
     return !hidden || obstruct(obstacle, hidden->span, "the static variable '%s' cannot be reached from the loop's function; "
-                                                       "move it to file scope there, or make it const", hidden->name);
+                                                       "move it to file scope there", hidden->name);
 }
 
 static bool has_plain_prologue(Candidate *c) {

@@ -45,13 +45,6 @@ static bool add_fold(Candidate *c, const Var *var, VarList watched) {
     return true;
 }
 
-static bool is_listed_private(const Stmt *loop, const Var *var) {
-    FOR_EACH (name, loop->privates)
-        if (equal(name, var->name))
-            return true;
-    return false;
-}
-
 /* The survey computes the scan alone, from memory as it was before the loop. */
 static bool can_survey(Candidate *c, const Var *var) {
     VarList wanted = {0};
@@ -117,12 +110,12 @@ bool classify_variables(Candidate *c) {
         const Induction *induction = induction_of(loop, var);
         if (induction && !induction->step->loop)
             continue;
-        if (CONTAINS(carried, var) && !is_listed_private(c->loop, var)) {
-            if (!add_fold(c, var, watched))
-                return false;
-        } else if (CONTAINS(c->live, var)) {
+        if (CONTAINS(carried, var) && add_fold(c, var, watched))
+            continue;
+        if (CONTAINS(carried, var) && !is_listed(c->loop->privates, var->name))
+            return false;
+        if (CONTAINS(c->live, var))
             PUSH(c->folds, (Fold){.var = var, .kind = FOLD_LAST});
-        }
     }
     return check_scans(c);
 }

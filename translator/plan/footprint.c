@@ -67,7 +67,8 @@ static const Poly *bound_by_total(const Access *access, const Poly *subscript) {
 static void bound_axes(Box *box, Bounder *bounder) {
     const Access *access = box->access;
     FOR_EACH (axis, access->axes) {
-        const Poly *high = bound_by_total(access, axis.subscript), *low = lower_bound(bounder, access->context, axis.subscript);
+        const Poly *high = bound_by_total(access, axis.subscript), *low = scaled(bound_by_total(access, scaled(axis.subscript, -1)), -1);
+        low = low ? low : lower_bound(bounder, access->context, axis.subscript);
         high = high ? high : upper_bound(bounder, access->context, axis.subscript);
         high = shifted(high, axis_at == 0 ? access->size - 1 : 0);
         if (!low || !high) {
@@ -183,13 +184,14 @@ void choose_extents(Planner *p, Footprint *footprint) {
         const Access *access = box->access;
         AtomList atoms = {0};
         add_box_atoms(&atoms, box);
-        bool is_costly = false;
+        bool may_be_missing = false;
         FOR_EACH (atom, atoms) {
-            is_costly |= atom->kind == ATOM_SCAN_LOW || atom->kind == ATOM_SCAN_HIGH || atom->kind == ATOM_MISSING;
+            may_be_missing |= atom->kind == ATOM_MISSING;
+            box->is_scanned |= atom->kind == ATOM_SCAN_LOW || atom->kind == ATOM_SCAN_HIGH;
             box->follows_survey |= atom->kind == ATOM_TOTAL;
         }
         box->follows_survey |= access->is_write || access->bins;
-        bool is_wanted = !box->axes.count || (is_costly && !box->needs_axes && !access->is_used && is_data_dependent(access));
+        bool is_wanted = !box->axes.count || ((box->is_scanned || may_be_missing) && !box->needs_axes && !access->is_used && is_data_dependent(access));
         box->takes_extent = access->base && !access->table && is_wanted && has_extent(p, access->base);
         p->function->declares_extents |= box->takes_extent || !access->base;
         if (is_wanted && access->base && access->base->var && access->base->var->object && box->begin && box->end)

@@ -1,4 +1,5 @@
 /* The host's variables that code reaches as memory: globals, arrays, structs, and whatever has its address taken. */
+#include "passes/passes.h"
 #include "plan/planner.h"
 
 #include <string.h>
@@ -14,6 +15,19 @@ static void hide_compute_call(void *context, const Stmt *stmt, const Stmt *origi
 }
 
 Block without_compute_calls(Block block) { return rewrite_block(&(Rewriter){NULL, NULL, hide_compute_call}, block); }
+
+static void hide_declaration(void *context, const Stmt *stmt, const Stmt *original, Block *out) {
+    (void)context, (void)original;
+    if (stmt->kind != STMT_DECLARE || stmt->target->var->is_temporary)
+        PUSH(*out, stmt);
+}
+
+/* Statements are analysed one at a time, so an address that one leaves in a variable is lost to the next. Without its
+ * declaration, the passes do not see through such a variable either. */
+VarList escaping_variables(const Function *function) {
+    Block body = rewrite_block(&(Rewriter){NULL, NULL, hide_declaration}, without_compute_calls(function->body));
+    return addressed_variables(normalise(body));
+}
 
 bool is_in_memory(const Planner *p, const Var *var) {
     return var->storage == STORAGE_GLOBAL ||
@@ -60,13 +74,6 @@ static const char *pointer_name(const Expr *pointer) {
     return pointer->var ? pointer->var->name : pointer->name ? last_name(pointer->name) : "";
 }
 
-static bool is_listed(StringList names, const char *name) {
-    FOR_EACH (each, names)
-        if (*name && strncmp(each, name, strcspn(name, "[")) == 0 && strlen(each) == strcspn(name, "["))
-            return true;
-    return false;
-}
-
 /* By name alone: at the call, extents go by address. This only keeps one array's extent from being taken for another's. */
 void find_extents(Planner *p) {
     Block all = all_statements(p->function->source->function->body);
@@ -85,5 +92,6 @@ void find_extents(Planner *p) {
 bool has_extent(const Planner *p, const Atom *base) {
     if (base->kind == ATOM_SELECT)
         return base_of(base->a) && base_of(base->b) && has_extent(p, base_of(base->a)) && has_extent(p, base_of(base->b));
-    return base->name && is_listed(p->extents, last_name(base->name));
+    const char *name = base->name ? last_name(base->name) : "";
+    return is_listed(p->extents, format("%.*s", (int)strcspn(name, "["), name));
 }

@@ -152,6 +152,15 @@ static void estimate_passes(Nest *nest, const Loop *loop) {
     }
 }
 
+static void mark_speculation(const Candidate *c, const Footprint *footprint) {
+    FOR_EACH (fold, c->folds)
+        FOR_EACH (access, c->run->accesses) {
+            Box *box = CONTAINS(fold.speculated, access->expr) ? map_get(&footprint->box_of, access) : NULL;
+            if (box)
+                box->must_be_readable = true;
+        }
+}
+
 bool is_narrow(const Nest *nest) {
     const Poly *iterations = constant(1);
     FOR_EACH (loop, nest->parallel)
@@ -163,6 +172,7 @@ Nest *build_nest(Candidate *c) {
     Nest *nest = NEW(Nest, .span = c->loop->span, .footprint = c->footprint, .loops = c->run->root, .parallel = c->parallel);
     Assembly a = {.c = c, .nest = nest};
     choose_extents(c->planner, &nest->footprint);
+    mark_speculation(c, &nest->footprint);
     place_accesses(&a);
     plan_bins(&a);
     plan_dimensions(&a);

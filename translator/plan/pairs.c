@@ -33,17 +33,31 @@ static bool must_never_meet(const Access *write, const Access *other, LoopList p
            (other->is_relied_on && follows_a_store(other, parallel));
 }
 
+/* The user's word does not cover a store that every iteration is sure to make to the same place, nor memory that
+ * OpenMP would have given each thread. */
+static bool is_promised_apart(const Access *write, const Loop *loop) {
+    if (!loop->stmt->is_asserted || !write->base)
+        return loop->stmt->is_asserted;
+    if (write->base->name && is_listed(loop->stmt->per_thread, write->base->name))
+        return false;
+    AtomList atoms = atoms_of(plus(atom_poly(write->base), write->offset), true);
+    FOR_EACH (atom, atoms)
+        if (atom->loop && (atom->kind == ATOM_UNKNOWN || atom == sole_atom(loop->counter)))
+            return true;
+    return false;
+}
+
 /* The position of the first parallel loop for which there is no proof, or the number of them. */
 static int proven_loops(const Candidate *c, const Access *a, const Access *b) {
     FOR_EACH (loop, c->parallel)
-        if (!loop->stmt->is_asserted && (!are_comparable(a, b) || may_meet_across(a, b, loop, (LoopList){c->parallel.items, loop_at, 0})))
+        if (!is_promised_apart(a, loop) && (!are_comparable(a, b) || may_meet_across(a, b, loop, (LoopList){c->parallel.items, loop_at, 0})))
             return loop_at;
     return c->parallel.count;
 }
 
-static bool is_wholly_asserted(const Candidate *c) {
+static bool is_wholly_asserted(const Candidate *c, const Access *write) {
     FOR_EACH (loop, c->parallel)
-        if (!loop->stmt->is_asserted)
+        if (write->is_on_host ? !loop->stmt->is_asserted : !is_promised_apart(write, loop))
             return false;
     return true;
 }
@@ -73,7 +87,7 @@ static Need judge(const Candidate *c, const Box *write, const Box *other) {
     bool is_asserted = c->parallel.items[0]->stmt->is_asserted;
     if (are_one_cell(a, b) || are_distinct_objects(a, b) || (a->bins && a->bins == b->bins))
         return NEED_NOTHING;
-    if (is_wholly_asserted(c) && (!never_meet || !a->base || !b->base || (!is_bounded && a->family != b->family)))
+    if (is_wholly_asserted(c, a) && (!never_meet || !a->base || !b->base || (!is_bounded && a->family != b->family)))
         return NEED_NOTHING;
     if (a->base && a->family == b->family)
         return judge_within_family(c, write, other, never_meet);
@@ -102,7 +116,7 @@ static bool make_atomic(Candidate *c, Access *write) {
     const Stmt *model = write->bins || write->is_on_host ? NULL : as_update(write->stmt);
     AccessList group = {0};
     FOR_EACH (access, c->run->accesses) {
-        bool is_related = write->base ? access->family == write->family && !are_different_members(access, write) : access->stmt == write->stmt && same_expr(access->expr, write->expr);
+        bool is_related = write->base ? access->family == write->family && !access->is_on_host && !are_different_members(access, write) : access->stmt == write->stmt && same_expr(access->expr, write->expr);
         if (is_related && (!model || !is_half_of_update(c, access, model)))
             return false;
         if (is_related)

@@ -176,8 +176,14 @@ static void plan_function(Plan *plan, const ComputeFunction *source, Diagnostics
                function->name, source->unspliceable);
         return;
     }
-    Planner p = {plan, diagnostics, NEW(FunctionPlan, .source = source), .escaping = addressed_variables(normalise(without_compute_calls(function->body)))};
+    Planner p = {plan, diagnostics, NEW(FunctionPlan, .source = source), .escaping = escaping_variables(function)};
     PUSH(plan->functions, p.function);
+    if (function->asks_thread && source->pragmas.count) {
+        report(diagnostics, SEVERITY_WARNING, function->span,
+               "'%s' is left to OpenMP, since it asks for its thread's number; mark a function that has only the loop", function->name);
+        *p.function = (FunctionPlan){source, NEW(Step, .outline = source->outline), .is_eager = true, .keeps_pragmas = true};
+        return;
+    }
     find_extents(&p);
     ObstacleList obstacles = {0};
     p.function->body = find_nests(&p, source->outline, &obstacles);

@@ -28,6 +28,8 @@ typedef struct {
     bool needs_axes;     /* a proof rests on them */
     bool takes_extent;   /* a declared extent serves in place of the axes */
     bool follows_survey; /* it is not known, or not needed, before */
+    bool is_scanned;     /* its bounds come from the values in an array */
+    bool must_be_readable;
     int align;           /* that the kernel takes the base to have */
 } Box;
 typedef LIST(Box *) BoxList;
@@ -175,7 +177,7 @@ typedef struct {
     Step *body;
     VarList guarded;      /* parameters that kernels may reach */
     bool is_eager;        /* the host catches up on entry and after every nest, and at no other time */
-    bool declares_extents;
+    bool declares_extents, keeps_pragmas;
 } FunctionPlan;
 
 typedef struct {

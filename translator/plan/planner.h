@@ -63,6 +63,7 @@ PRINTF_LIKE(3) bool obstruct(Obstacle *obstacle, Span span, const char *pattern,
 
 /* memory_variables.c */
 Block without_compute_calls(Block block);
+VarList escaping_variables(const Function *function);
 bool is_in_memory(const Planner *p, const Var *var);
 /* Replaces each variable that the code does not declare and that lives in memory by an access through its address. */
 Block lift_variables(Planner *p, Block code);

@@ -109,19 +109,12 @@ static Block privatise(Block code, const Var *var, int loop_position, bool copie
     return resolve_locals(rewrite_block(&(Rewriter){&d, NULL, declare_in_loop}, code));
 }
 
-static bool is_listed_private(const Stmt *loop, const Var *var) {
-    FOR_EACH (name, loop->privates)
-        if (equal(name, var->name))
-            return true;
-    return false;
-}
-
 static Block privatise_if_scratch(Candidate *c, Block code, Surroundings around, const Var *var) {
     Planner *p = c->planner;
     const Stmt *loop = LAST(code);
     bool is_all_written = false;
     int position = covering_loop(p, code, var, &is_all_written);
-    if (is_listed_private(loop, var))
+    if (is_listed(loop->privates, var->name))
         return privatise(code, var, position >= 0 ? position : 0, false);
     if (position >= 0 && !CONTAINS(p->escaping, var) && is_dead_after(p, around, var))
         return privatise(code, var, position, false);

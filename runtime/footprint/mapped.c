@@ -1,0 +1,60 @@
+/* Compares boxes with the memory that is there. */
+#include "base/host_memory.h"
+#include "footprint/footprint.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Below this, copying the whole range costs less than reading the process's map. */
+#define WORTH_TRIMMING (16 * MIB)
+
+static Span span_of(const kiln_rt_box *box) {
+    return (Span){address_of(box->pointer) + (Address)box->begin, address_of(box->pointer) + (Address)box->end};
+}
+
+/* From the first byte of the span that is mapped for any use to the last; the span itself if the system does not say. */
+static Span mapped_hull(Span span) {
+    FILE *map = fopen("/proc/self/maps", "re");
+    if (!map)
+        return span;
+    Span hull = {0, 0};
+    char *line = NULL, *rest = NULL;
+    for (size_t room = 0; getline(&line, &room, map) > 0;) {
+        Span mapping = {strtoull(line, &rest, 16), 0};
+        mapping.end = strtoull(rest + 1, &rest, 16);
+        if ((rest[1] == 'r' || rest[2] == 'w') && span_overlaps(mapping, span))
+            hull = (Span){hull.end ? hull.begin : max_u64(mapping.begin, span.begin), min_u64(mapping.end, span.end)};
+    }
+    free(line);
+    fclose(map);
+    return hull;
+}
+
+void kiln_rt_trim(kiln_rt_box *box) {
+    if (box->reach != KILN_RT_WITHIN || (uint64_t)box->end - (uint64_t)box->begin < WORTH_TRIMMING)
+        return;
+    int users_errno = errno;
+    Span span = span_of(box);
+    if (span.begin > span.end) /* it starts below address 0 */
+        span.begin = 0;
+    Span hull = mapped_hull(span);
+    box->begin = (kiln_i64)(hull.begin - address_of(box->pointer));
+    box->end = (kiln_i64)(hull.end - address_of(box->pointer));
+    if (hull.begin == hull.end)
+        box->reach = KILN_RT_NOWHERE;
+    errno = users_errno;
+}
+
+int kiln_rt_is_readable(const kiln_rt_box *box) {
+    if (box->reach != KILN_RT_EXACTLY && box->reach != KILN_RT_WITHIN)
+        return box->reach == KILN_RT_NOWHERE;
+    Span span = span_of(box);
+    if (kiln_pages_are_readable(span))
+        return 1;
+    char byte = 0;
+    for (Address at = span.begin; at < span.end; at = round_up(at + 1, kiln_page_size()))
+        if (!kiln_read_readable(&byte, (Span){at, at + 1}))
+            return 0;
+    return 1;
+}

@@ -229,6 +229,9 @@ void kiln_rt_site(const char *function, const char *file, int line, int shares);
 void kiln_rt_begin(kiln_rt_call *call, const kiln_rt_function *function);
 void kiln_rt_end(kiln_rt_call *call);
 
+/* After a call of another compute function: whether to return at once, as for `refused`. */
+int kiln_rt_has_failed(void);
+
 typedef enum {
     KILN_RT_DONE,    /* the nest has run, or is queued; its states are final */
     KILN_RT_ON_HOST, /* run the loops as they were written; the host holds all that they touch */

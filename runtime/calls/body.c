@@ -113,6 +113,8 @@ int kiln_rt_may_split(const kiln_rt_footprint *footprint, void *args) {
 
 /* ---- Host statements ---- */
 
+int kiln_rt_has_failed(void) { return launch_has_failed(); }
+
 int kiln_rt_resident(void) { return kiln_is_resident(); }
 
 void kiln_rt_host(const kiln_rt_footprint *footprint, void *args) {

@@ -13,22 +13,43 @@ static Span span_of(const kiln_rt_box *box) {
     return (Span){address_of(box->pointer) + (Address)box->begin, address_of(box->pointer) + (Address)box->end};
 }
 
-/* From the first byte of the span that is mapped for any use to the last; the span itself if the system does not say. */
-static Span mapped_hull(Span span) {
+typedef struct {
+    Span hull;      /* from the first byte of the span that is mapped to the last */
+    uint64_t bytes; /* that are mapped in it */
+    Span home;      /* the unbroken mappings around the pointer */
+} Mapped;
+
+static void add_mapping(Mapped *mapped, Span mapping, Span span, Address pointer) {
+    bool has_found_home = mapped->home.begin <= pointer && pointer <= mapped->home.end;
+    if (mapping.begin == mapped->home.end)
+        mapped->home.end = mapping.end;
+    else if (!has_found_home)
+        mapped->home = mapping;
+    if (!span_overlaps(mapping, span))
+        return;
+    Span common = span_common(mapping, span);
+    mapped->hull = (Span){mapped->bytes ? mapped->hull.begin : common.begin, common.end};
+    mapped->bytes += span_size(common);
+}
+
+/* The span itself if the system does not say. */
+static Span mapped_part(Span span, Address pointer) {
     FILE *map = fopen("/proc/self/maps", "re");
     if (!map)
         return span;
-    Span hull = {0, 0};
+    Mapped mapped = {0};
     char *line = NULL, *rest = NULL;
     for (size_t room = 0; getline(&line, &room, map) > 0;) {
         Span mapping = {strtoull(line, &rest, 16), 0};
         mapping.end = strtoull(rest + 1, &rest, 16);
-        if ((rest[1] == 'r' || rest[2] == 'w') && span_overlaps(mapping, span))
-            hull = (Span){hull.end ? hull.begin : max_u64(mapping.begin, span.begin), min_u64(mapping.end, span.end)};
+        if (rest[1] == 'r' || rest[2] == 'w')
+            add_mapping(&mapped, mapping, span, pointer);
     }
     free(line);
     fclose(map);
-    return hull;
+    /* No array has holes, so a range that is mostly holes runs on into others' memory. */
+    bool is_at_home = mapped.home.begin <= pointer && pointer <= mapped.home.end && span_overlaps(mapped.home, span);
+    return is_at_home && mapped.bytes < span_size(mapped.hull) / 2 ? span_common(mapped.home, span) : mapped.hull;
 }
 
 void kiln_rt_trim(kiln_rt_box *box) {
@@ -38,7 +59,7 @@ void kiln_rt_trim(kiln_rt_box *box) {
     Span span = span_of(box);
     if (span.begin > span.end) /* it starts below address 0 */
         span.begin = 0;
-    Span hull = mapped_hull(span);
+    Span hull = mapped_part(span, address_of(box->pointer));
     box->begin = (kiln_i64)(hull.begin - address_of(box->pointer));
     box->end = (kiln_i64)(hull.end - address_of(box->pointer));
     if (hull.begin == hull.end)

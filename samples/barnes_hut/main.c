@@ -26,7 +26,7 @@ static Vector pull(float dx, float dy, float mass) {
 }
 
 /* Moves the bodies on by one step. The tree holds its own copy of where they were. */
-KILN_COMPUTE static void advance(int n, const Node *root, Body *bodies, Vector *velocities, Vector *accelerations) {
+KILN_COMPUTE static void advance(int n, int node_count, const Node root[node_count], Body *bodies, Vector *velocities, Vector *accelerations) {
     /* No analysis can tell where the tree's pointers lead, so the independence of the bodies is promised. */
     KILN_PARALLEL
     for (int i = 0; i < n; i++) {
@@ -111,7 +111,7 @@ int main(int argc, char **argv) {
             node_count = quadtree_build(n, sorted, nodes);
             kiln_changed(nodes, (size_t)node_count * sizeof *nodes);
             table_add_transfer(&table);
-            advance(n, nodes, bodies, velocities, accelerations);
+            advance(n, node_count, nodes, bodies, velocities, accelerations);
             table_add_call(&table);
         }
         kiln_discard(nodes);

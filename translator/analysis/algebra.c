@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { LARGEST_INDEX_FACTOR = 1 << 24 };
+enum { LARGEST_INDEX_FACTOR = 1 << 24, LARGEST_SMALL_CHOICE = 4 };
 
 static const Poly *operation(AtomKind kind, const Poly *a, const Poly *b, bool nonnegative) {
     return a && b ? atom_poly(intern_atom((Atom){.kind = kind, .a = a, .b = b, .is_nonnegative = nonnegative})) : NULL;
@@ -97,6 +97,13 @@ static const Poly *common_part(const Poly *a, const Poly *b) {
     return shifted(common, constant_term(a) < constant_term(b) ? constant_term(a) : constant_term(b));
 }
 
+static int64_t small_ceiling(const Poly *a, const Poly *b) {
+    for (int64_t most = 1; most <= LARGEST_SMALL_CHOICE; most++)
+        if (is_nonnegative(minus(constant(most), a)) && is_nonnegative(minus(constant(most), b)))
+            return most;
+    return 0;
+}
+
 const Poly *choice(const Poly *condition, const Poly *then, const Poly *otherwise) {
     int64_t value = 0;
     if (is_number(condition, &value))
@@ -111,6 +118,7 @@ const Poly *choice(const Poly *condition, const Poly *then, const Poly *otherwis
     if (factor > 1)
         return plus(common, scaled(choice(condition, divided_exactly(a, constant(factor)), divided_exactly(b, constant(factor))), factor));
     return plus(common, atom_poly(intern_atom((Atom){.kind = ATOM_SELECT, .a = a, .b = b, .c = condition,
+                                                     .most = small_ceiling(a, b),
                                                      .is_pointer = has_pointer(a) || has_pointer(b),
                                                      .is_nonnegative = is_nonnegative(a) && is_nonnegative(b)})));
 }

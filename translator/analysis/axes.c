@@ -286,7 +286,25 @@ bool is_data_dependent(const Access *access) {
     return false;
 }
 
+/* `2 * (j - j % s) + j % s` has the subscripts j / s and j % s. */
+static const Poly *with_quotients(const Poly *offset) {
+    AtomList atoms = atoms_of(offset, false);
+    FOR_EACH (atom, atoms) {
+        const Atom *dividend = atom->kind == ATOM_REMAINDER && !atom->b->loop ? sole_atom(atom->a) : NULL;
+        const Poly *factor = NULL, *own_factor = NULL, *rest = NULL;
+        if (!dividend || !dividend->loop || !offset)
+            continue;
+        split_by_atom(offset, atom, &own_factor, &rest);
+        split_by_atom(offset, dividend, &factor, &rest);
+        const Poly *parts = plus(times(quotient(atom->a, atom->b), atom->b), atom_poly(atom));
+        if (is_nonnegative(scaled(times(factor, own_factor), -1)) && plus(times(factor, parts), rest))
+            offset = plus(times(factor, parts), rest);
+    }
+    return offset;
+}
+
 static void find_family(const Run *run, Access *access) {
+    access->offset = with_quotients(access->offset);
     if (!access->offset)
         access->base = NULL;
     access->family = access->base;

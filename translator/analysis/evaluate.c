@@ -104,6 +104,15 @@ static void note_multiplier(const Machine *m, const Poly *factor) {
         ADD_ONCE(m->run->multipliers, factor);
 }
 
+/* People write `i & (size - 1)` for `i % size`, and only where the size is a power of two. */
+static bool is_modulus(Machine *m, const Poly *index, const Poly *mask) {
+    const Poly *size = shifted(unwrapped(mask, 4), 1);
+    if (!index->loop || !is_nonnegative(index) || !is_index_like(index) || !sole_atom(size) || size->loop)
+        return false;
+    const Poly *shared_bits = bitwise(ATOM_BIT_AND, size, shifted(size, -1));
+    return assume(m, m->context, all_of(all_of(shifted(size, -1), at_least(constant(INT32_MAX), size)), equal_to(shared_bits, constant(0))));
+}
+
 static const Poly *evaluate_arithmetic(Machine *m, const Expr *expr) {
     const Poly *a = evaluate_scalar(m, operand(expr, 0)), *result = NULL;
     bool can_overflow = true;
@@ -113,7 +122,7 @@ static const Poly *evaluate_arithmetic(Machine *m, const Expr *expr) {
         const Poly *b = evaluate_scalar(m, operand(expr, 1));
         if (expr->op == OP_MULTIPLY)
             note_multiplier(m, is_number(a, NULL) ? a : b);
-        result = arithmetic_result(expr->op, a, b, expr->type);
+        result = expr->op == OP_BIT_AND && is_modulus(m, a, b) ? modulo(a, shifted(unwrapped(b, 4), 1)) : arithmetic_result(expr->op, a, b, expr->type);
         can_overflow = expr->op == OP_ADD || expr->op == OP_SUBTRACT || expr->op == OP_MULTIPLY || expr->op == OP_SHIFT_LEFT;
     }
     /* Signed overflow is undefined, but people shift into the sign and hash with ints, and compilers let that wrap. */

@@ -144,12 +144,17 @@ Atom *sole_atom(const Poly *p) {
 bool is_nonnegative(const Poly *p) {
     if (!p)
         return false;
+    int64_t lowest = 0;
     FOR_EACH (term, p->terms) {
-        if (term.coefficient < 0)
-            return false;
         for (int i = 0; i < term.degree; i++)
             if (!term.atoms[i]->is_nonnegative)
                 return false;
+        if (term.degree && term.coefficient < 0 && (term.degree > 1 || !term.atoms[0]->most || term.coefficient < INT32_MIN))
+            return false;
+        if (!term.degree || term.coefficient < 0)
+            lowest += term.degree ? term.coefficient * term.atoms[0]->most : term.coefficient;
+        if (lowest < 0) /* the constant comes first */
+            return false;
     }
     return true;
 }

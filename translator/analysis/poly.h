@@ -60,6 +60,7 @@ typedef struct Atom {
 
     int id; /* later than those of its operands */
     bool is_pointer, is_nonnegative;
+    int64_t most; /* of a choice between small numbers that are not negative; else 0 */
     const char *name;
     LIST(Source) sources;
 } Atom;

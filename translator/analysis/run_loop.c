@@ -88,10 +88,11 @@ static void check_base(void *user, Source end) {
     check->stays &= base && (base == sole_atom(check->course->current) || base == base_of(check->course->first));
 }
 
+static bool is_division(const Poly *p) { return atom_of_kind(p, ATOM_DIVIDE) || atom_of_kind(p, ATOM_FLOOR); }
+
 static bool is_scaling(const Poly *end, const Poly *start) {
-    const Atom *atom = sole_atom(end);
-    if (atom && (atom->kind == ATOM_DIVIDE || atom->kind == ATOM_FLOOR))
-        return atom->a == start && is_nonnegative(atom->b);
+    if (is_division(end))
+        return sole_atom(end)->a == start && is_nonnegative(sole_atom(end)->b);
     return is_nonnegative(divided_exactly(unwrapped(end, 4), start));
 }
 
@@ -114,8 +115,8 @@ static void classify(const Study *s, Course *course, const Poly *end) {
         course->kind = COURSE_GROWING;
     else if (check.stays)
         course->kind = COURSE_IN_OBJECT;
-    else if (course->type->kind == TYPE_INTEGER && is_scaling(end, course->current))
-        course->kind = COURSE_SCALED, course->step = sole_atom(end) ? NULL : step;
+    else if (course->type->kind == TYPE_INTEGER && course->type->size >= 4 && is_scaling(end, course->current))
+        course->kind = COURSE_SCALED, course->step = is_division(end) ? NULL : step;
 }
 
 static void try_pass(const Study *s) {

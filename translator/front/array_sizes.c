@@ -78,12 +78,14 @@ static const Expr *read_bounds(Lowering *l, Bounds *b, CXType type, bool is_oute
         return size_among(b->sizes, type);
     if (!element_bytes)
         return NULL;
-    const Expr *bytes = binary(OP_MULTIPLY, convert_value(l, lower_value(l, bound), int64_type()), element_bytes);
+    /* C takes a `const int` for a variable, though the compiler knows it. */
+    const Expr *length = convert_value(l, lower_value(l, bound), int64_type()), *known = evaluate_constant(bound, int64_type());
+    const Expr *bytes = binary(OP_MULTIPLY, known ? known : length, element_bytes);
     if (is_outermost && b->declaration.kind == CXCursor_ParmDecl)
         return bytes;
     while (b->sizes.count < dimensions_of(type))
         PUSH(b->sizes, NULL);
-    return b->sizes.items[dimensions_of(type) - 1] = remember_size(l, b->declaration, type, bytes);
+    return b->sizes.items[dimensions_of(type) - 1] = bytes->kind == EXPR_CONSTANT ? bytes : remember_size(l, b->declaration, type, bytes);
 }
 
 static Bounds lower_bounds(Lowering *l, CXCursor declaration, const Expr **outermost_bytes) {

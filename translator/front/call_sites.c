@@ -17,7 +17,7 @@ static void add_site(Front *front, CXCursor call) {
     void **seen = table_slot(&front->call_sites, (uintptr_t[]){(uintptr_t)text.file, text.begin}, 2 * sizeof(uintptr_t));
     if (!*seen && text.file && is_written_out(clang_getRangeStart(extent)) && is_written_out(clang_getRangeEnd(extent)) &&
         text.file->bytes[text.end - 1] == ')')
-        PUSH(front->program->call_sites, (CallSite){text, span_of(call), callee});
+        PUSH(front->program->call_sites, (CallSite){text, span_of(call), callee, type_of_cursor(call).kind != CXType_Void});
     *seen = front;
 }
 

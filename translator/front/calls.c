@@ -224,5 +224,7 @@ const Expr *lower_call(Lowering *l, CXCursor cursor) {
         return call_standard(l, cursor, function);
     if (clang_Cursor_isNull(definition))
         definition = l->unit->kind == UNIT_LIBRARY ? find_in_library(l->front, name) : find_in_helper_files(l->front, name);
+    if (clang_Cursor_isNull(definition) && clang_getCursorLinkage(function) == CXLinkage_External) /* math.h, declared by hand */
+        definition = find_in_library(l->front, format("kiln_dev_%s", name));
     return clang_Cursor_isNull(definition) ? call_on_host(l, cursor, function, false) : call_definition(l, cursor, definition);
 }

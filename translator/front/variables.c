@@ -81,14 +81,27 @@ static bool has_cleanup(CXCursor declaration) {
     return strstr(take_string(clang_getCursorPrettyPrinted(declaration, NULL)), "cleanup(") != NULL;
 }
 
+static void lower_sized_array(Lowering *l, const Var *var, CXType type, const Expr *bytes) {
+    while (is_array(type))
+        type = pointee_of(type);
+    const Type *item = object_type(l->front, type);
+    bool may_be_in_kernel = l->on_continue || !l->function->is_compute;
+    if (may_be_in_kernel && bytes && bytes->kind == EXPR_CONSTANT && bytes->integer > 0 && item->size > 0) {
+        const Expr *storage = new_local(l, var->name, array_type(item, bytes->integer / item->size), var->span);
+        emit(l, assign(variable(var), address_of(storage)));
+        return;
+    }
+    emit(l, NEW(Stmt, .kind = STMT_OPAQUE, .span = var->span, .target = variable(var), .effect = EFFECT_NONE,
+                .reason = format("the local array '%s' has a variable length, which kernels do not support yet; "
+                                 "give it a constant one", var->name)));
+}
+
 static void lower_local(Lowering *l, CXCursor declaration) {
     const Var *var = variable_for(l, declaration);
-    lower_array_bounds(l, declaration);
+    const Expr *bytes = lower_array_bounds(l, declaration);
     emit(l, declare(var));
     if (var->is_sized_array)
-        emit(l, NEW(Stmt, .kind = STMT_OPAQUE, .span = var->span, .target = variable(var), .effect = EFFECT_NONE,
-                    .reason = format("the local array '%s' has a variable length, which kernels do not support yet; "
-                                     "give it a constant one", var->name)));
+        lower_sized_array(l, var, type_of_cursor(declaration), bytes);
     if (has_cleanup(declaration)) {
         unsupported(l, declaration, "'%s' has a cleanup function, which kernels do not support", var->name);
         l->has_unseen_scopes = true;

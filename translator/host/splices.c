@@ -5,7 +5,7 @@
 /* A statement whose calls share residency. */
 typedef struct {
     TextRange text;
-    const char *after_call; /* may be empty */
+    const char *after_call;
 } Sharing;
 typedef LIST(Sharing) SharingList;
 
@@ -62,7 +62,8 @@ static void note_sharing(HostWriter *h, const Step *step) {
         return;
     if (!map_get(&h->sharing, text.file))
         map_set(&h->sharing, text.file, NEW(SharingList, 0));
-    PUSH(*(SharingList *)map_get(&h->sharing, text.file), (Sharing){text, step->sync.repeats ? sync_text(h, &step->sync) : ""});
+    const char *after_call = format("if (kiln_rt_has_failed()) { %s } %s", failure_return(h), step->sync.repeats ? sync_text(h, &step->sync) : "");
+    PUSH(*(SharingList *)map_get(&h->sharing, text.file), (Sharing){text, after_call});
 }
 
 static const char *text_after(HostWriter *h, const Step *step) {
@@ -171,9 +172,11 @@ void splice_call_sites(HostWriter *h) {
     FOR_EACH (site, h->plan->program->call_sites) {
         const Sharing *sharing = sharing_of(h, site.text);
         const char *before = format("(kiln_rt_site(%s, %s, %d, %d), ", quoted(site.callee), quoted(site.span.file), site.span.line, sharing != NULL);
-        const char *value = sharing && *sharing->after_call ? global_name(&h->file, NULL, "value") : NULL;
+        const char *value = sharing && site.has_value ? global_name(&h->file, NULL, "value") : NULL;
         if (value)
             surround(h, site.text, format("__extension__({ __auto_type %s = %s", value, before), format("); %s%s; })", sharing->after_call, value));
+        else if (sharing)
+            surround(h, site.text, format("__extension__({ %s", before), format("); %s})", sharing->after_call));
         else
             surround(h, site.text, before, ")");
     }

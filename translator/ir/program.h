@@ -72,6 +72,7 @@ typedef struct {
     TextRange text;
     Span span;
     const char *callee;
+    bool has_value;
 } CallSite;
 
 typedef struct Program {

@@ -26,6 +26,8 @@ Block expose_calls(Block block, VarList sources);
 
 /* Writes out the short inner loops that store where only their own counter says. */
 const Stmt *unroll_accumulators(const Stmt *loop);
+/* Loads only those members of a struct that the code goes on to use. Its structs must not outlive it. */
+Block narrow_loads(Block code);
 /* Moves to the prologue the integers that come from floats which the code does not change. */
 Block hoist_real_bounds(Block code, Block *prologue);
 /* Rewrites the stores that can be put as statements for which `is_update` holds. Leaves dead code. */

@@ -71,7 +71,8 @@ bool prepare_candidate(Candidate *c, Planner *p, Block code, Surroundings around
     FOR_EACH (var, changed)
         if (!CONTAINS(declared, var) && outlives(p, around, var))
             PUSH(c->live, var);
-    promote_cells(c, (Block){code.items, code.count - 1, 0}, unroll_accumulators(LAST(code)));
+    const Stmt *tidied = unroll_accumulators(narrow_loads(block_of(LAST(code))).items[0]);
+    promote_cells(c, (Block){code.items, code.count - 1, 0}, tidied);
     Block loop = hoist_real_bounds(c->subject.code, &c->subject.prologue);
     loop = expose_calls(loop, possible_folds(loop.items[0]));
     c->subject.code = remove_dead_code(loop, c->live, true);

@@ -110,7 +110,7 @@ static Step *find_nests(Planner *p, const Outline *outline, ObstacleList *obstac
         find_nests_in_loop(p, step, loop, obstacles);
     else if (outline->children.count)
         find_nests_in_children(p, step, NULL, obstacles);
-    else if (outline->is_spliceable)
+    else if (outline->is_spliceable && outline->kind <= OUTLINE_DECLARATION)
         step->region = plan_helper_loops(p, outline);
     if (outline->is_spliceable && !can_splice_nests(step) && outline != p->function->source->outline)
         find_region(p, step, obstacles);

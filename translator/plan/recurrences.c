@@ -63,7 +63,7 @@ static bool rewrite_previous_element(Candidate *c, const Access *write, const Ac
         !is_known_at_start(c, operand(read->expr, 0), write->stmt))
         return false;
     split_by_atom(write->offset, sole_atom(loop->counter), &step, &start);
-    if (step->loop || start->loop || read->offset != minus(write->offset, step))
+    if (step == constant(0) || step->loop || start->loop || read->offset != minus(write->offset, step))
         return false;
     Forward f = {.load = read->expr, .stmt = write->stmt};
     apply(c, &f);

@@ -45,7 +45,7 @@ static const ComputeFunction *definition_of(const Planner *p, const Function *ca
 /* Lets the statement's compute functions leave their data on the device, if the host can catch up after each. */
 static void plan_sharing(const Planner *p, Block code, Sync *sync) {
     Block all = all_statements(code);
-    bool has_called = false, has_value = true, is_possible = !p->function->is_eager;
+    bool has_called = false, is_possible = !p->function->is_eager;
     FOR_EACH (stmt, all) {
         sync->repeats |= has_called && stmt->kind != STMT_BLOCK && touches_memory(p, stmt);
         is_possible &= stmt->kind != STMT_LOOP;
@@ -54,10 +54,9 @@ static void plan_sharing(const Planner *p, Block code, Sync *sync) {
         const ComputeFunction *callee = definition_of(p, stmt->callee);
         is_possible &= callee ? !callee->unspliceable : !sync->callee || equal(sync->callee, stmt->callee->name);
         sync->callee = callee ? sync->callee : stmt->callee->name;
-        has_value &= callee && callee->result_type;
         has_called = true;
     }
-    sync->shares = has_called && is_possible && (has_value || !sync->repeats);
+    sync->shares = has_called && is_possible;
     sync->repeats &= sync->shares;
     sync->callee = sync->shares ? sync->callee : NULL;
 }

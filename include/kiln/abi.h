@@ -157,7 +157,8 @@ typedef struct {
     /* Called first. Completes `args`, and may call kiln_rt_peek. Returns 0 if the loops cannot be counted. */
     int (*measure)(void *args, kiln_rt_shape *shape);
     /* For a scan, else null: a kernel that writes no user memory and only finds each part's state. It runs first, on
-     * the same device and in the same parts, and its states are folded before the main kernel's footprint is derived. */
+     * the same device and in the same parts, and its states are folded before the main kernel's footprint is derived.
+     */
     const kiln_rt_kernel *survey;
     kiln_rt_kernel kernel;
     void **cache; /* the runtime's own word for this nest; starts null */

@@ -69,7 +69,8 @@ KILN_RT_INLINE void kiln_rt_open_box(kiln_rt_box *kiln_box, kiln_i64 kiln_pointe
     kiln_box->begin = kiln_box->end = 0;
 }
 
-KILN_RT_INLINE void kiln_rt_add_axis(kiln_rt_box *kiln_box, kiln_i64 kiln_stride, kiln_i64 kiln_low, kiln_i64 kiln_high) {
+KILN_RT_INLINE void kiln_rt_add_axis(kiln_rt_box *kiln_box, kiln_i64 kiln_stride, kiln_i64 kiln_low,
+                                     kiln_i64 kiln_high) {
     kiln_rt_axis *kiln_axis = &kiln_box->axes[kiln_box->axis_count++];
     kiln_i64 kiln_a = kiln_rt_multiply(kiln_stride, kiln_low), kiln_b = kiln_rt_multiply(kiln_stride, kiln_high);
     kiln_axis->stride = kiln_stride;
@@ -82,9 +83,10 @@ KILN_RT_INLINE void kiln_rt_add_axis(kiln_rt_box *kiln_box, kiln_i64 kiln_stride
 }
 
 /* Completes a box from its axes and further bounds, which may be KILN_RT_NONE. Returns 0 if the axes give no bounds. */
-KILN_RT_INLINE int kiln_rt_close_box(kiln_rt_box *kiln_box, kiln_i64 kiln_reached, int kiln_is_exact, kiln_i64 kiln_begin,
-                                     kiln_i64 kiln_end) {
-    int kiln_has_axes = kiln_box->axis_count && kiln_box->begin != KILN_RT_NONE && kiln_rt_add(kiln_box->end, 1) != KILN_RT_NONE;
+KILN_RT_INLINE int kiln_rt_close_box(kiln_rt_box *kiln_box, kiln_i64 kiln_reached, int kiln_is_exact,
+                                     kiln_i64 kiln_begin, kiln_i64 kiln_end) {
+    int kiln_has_axes =
+        kiln_box->axis_count && kiln_box->begin != KILN_RT_NONE && kiln_rt_add(kiln_box->end, 1) != KILN_RT_NONE;
     if (kiln_box->reach == KILN_RT_NOWHERE || (kiln_reached != KILN_RT_NONE && kiln_reached < 0)) {
         kiln_box->reach = KILN_RT_NOWHERE;
         return 1;
@@ -148,19 +150,25 @@ KILN_RT_INLINE int kiln_rt_is_refused(const kiln_rt_call *kiln_call) { return ki
 #else
 #define KILN_RT_QUIET_BEGIN                                                                                            \
     KILN_RT_HEADER_BEGIN KILN_RT_IGNORE("-Wpragmas") KILN_RT_IGNORE("-Wpedantic") KILN_RT_IGNORE("-Wunused-parameter") \
-    KILN_RT_IGNORE("-Wunused-variable") KILN_RT_IGNORE("-Wunused-but-set-variable")                                    \
-    KILN_RT_IGNORE("-Wunused-but-set-parameter") KILN_RT_IGNORE("-Wuninitialized")                                     \
-    KILN_RT_IGNORE("-Wmaybe-uninitialized") KILN_RT_IGNORE("-Wdeclaration-after-statement") KILN_RT_IGNORE("-Wshadow") \
-    KILN_RT_IGNORE("-Wconversion") KILN_RT_IGNORE("-Wsign-conversion") KILN_RT_IGNORE("-Wfloat-conversion")            \
-    KILN_RT_IGNORE("-Wfloat-equal") KILN_RT_IGNORE("-Wdouble-promotion") KILN_RT_IGNORE("-Wtype-limits")               \
-    KILN_RT_IGNORE("-Wsign-compare") KILN_RT_IGNORE("-Wcast-qual") KILN_RT_IGNORE("-Wcast-align")                      \
-    KILN_RT_IGNORE("-Wbad-function-cast") KILN_RT_IGNORE("-Waddress") KILN_RT_IGNORE("-Waddress-of-packed-member")     \
-    KILN_RT_IGNORE("-Wpacked-not-aligned") KILN_RT_IGNORE("-Wmissing-field-initializers")                              \
-    KILN_RT_IGNORE("-Wmissing-braces") KILN_RT_IGNORE("-Wint-in-bool-context") KILN_RT_IGNORE("-Wbool-compare")        \
-    KILN_RT_IGNORE("-Wtautological-compare") KILN_RT_IGNORE("-Warray-bounds") KILN_RT_IGNORE("-Wdiv-by-zero")          \
-    KILN_RT_IGNORE("-Wshift-count-overflow") KILN_RT_IGNORE("-Wshift-count-negative") KILN_RT_IGNORE("-Woverflow")     \
-    KILN_RT_IGNORE("-Wshift-negative-value") KILN_RT_IGNORE("-Wparentheses") KILN_RT_IGNORE("-Wc90-c99-compat")        \
-    KILN_RT_IGNORE("-Wstringop-overflow") KILN_RT_IGNORE("-Wnull-dereference") KILN_RT_IGNORE("-Wpsabi")
+        KILN_RT_IGNORE("-Wunused-variable") KILN_RT_IGNORE("-Wunused-but-set-variable") KILN_RT_IGNORE(                \
+            "-Wunused-but-set-parameter") KILN_RT_IGNORE("-Wuninitialized") KILN_RT_IGNORE("-Wmaybe-uninitialized")    \
+            KILN_RT_IGNORE("-Wdeclaration-after-statement") KILN_RT_IGNORE("-Wshadow") KILN_RT_IGNORE("-Wconversion")  \
+                KILN_RT_IGNORE("-Wsign-conversion") KILN_RT_IGNORE("-Wfloat-conversion") KILN_RT_IGNORE(               \
+                    "-Wfloat-equal") KILN_RT_IGNORE("-Wdouble-promotion") KILN_RT_IGNORE("-Wtype-limits")              \
+                    KILN_RT_IGNORE("-Wsign-compare") KILN_RT_IGNORE("-Wcast-qual") KILN_RT_IGNORE("-Wcast-align")      \
+                        KILN_RT_IGNORE("-Wbad-function-cast") KILN_RT_IGNORE("-Waddress")                              \
+                            KILN_RT_IGNORE("-Waddress-of-packed-member") KILN_RT_IGNORE("-Wpacked-not-aligned")        \
+                                KILN_RT_IGNORE("-Wmissing-field-initializers") KILN_RT_IGNORE("-Wmissing-braces")      \
+                                    KILN_RT_IGNORE("-Wint-in-bool-context") KILN_RT_IGNORE("-Wbool-compare")           \
+                                        KILN_RT_IGNORE("-Wtautological-compare") KILN_RT_IGNORE("-Warray-bounds")      \
+                                            KILN_RT_IGNORE("-Wdiv-by-zero") KILN_RT_IGNORE("-Wshift-count-overflow")   \
+                                                KILN_RT_IGNORE("-Wshift-count-negative") KILN_RT_IGNORE("-Woverflow")  \
+                                                    KILN_RT_IGNORE("-Wshift-negative-value")                           \
+                                                        KILN_RT_IGNORE("-Wparentheses")                                \
+                                                            KILN_RT_IGNORE("-Wc90-c99-compat")                         \
+                                                                KILN_RT_IGNORE("-Wstringop-overflow")                  \
+                                                                    KILN_RT_IGNORE("-Wnull-dereference")               \
+                                                                        KILN_RT_IGNORE("-Wpsabi")
 #endif
 #define KILN_RT_QUIET_END KILN_RT_PRAGMA(GCC diagnostic pop)
 

@@ -26,7 +26,8 @@ static Vector pull(float dx, float dy, float mass) {
 }
 
 /* Moves the bodies on by one step. The tree holds its own copy of where they were. */
-KILN_COMPUTE static void advance(int n, int node_count, const Node root[node_count], Body *bodies, Vector *velocities, Vector *accelerations) {
+KILN_COMPUTE static void advance(int n, int node_count, const Node root[node_count], Body *bodies, Vector *velocities,
+                                 Vector *accelerations) {
     /* No analysis can tell where the tree's pointers lead, so the independence of the bodies is promised. */
     KILN_PARALLEL
     for (int i = 0; i < n; i++) {

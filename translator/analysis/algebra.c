@@ -38,7 +38,8 @@ const Poly *floor_quotient(const Poly *a, const Poly *b, const Type *type) {
         if (exact)
             return shifted(exact, x / y - (x % y < 0));
     }
-    return atom_poly(intern_atom((Atom){.kind = ATOM_FLOOR, .a = a, .b = b, .type = type, .is_nonnegative = is_nonnegative(a)}));
+    return atom_poly(
+        intern_atom((Atom){.kind = ATOM_FLOOR, .a = a, .b = b, .type = type, .is_nonnegative = is_nonnegative(a)}));
 }
 
 const Poly *power_of_two(const Poly *exponent) {
@@ -61,7 +62,8 @@ const Poly *bitwise(AtomKind kind, const Poly *a, const Poly *b) {
         if (kind != ATOM_BIT_AND && y < (content & -content)) /* as in 2 * i | 1 */
             return plus(a, b);
     }
-    bool nonnegative = kind == ATOM_BIT_AND ? is_nonnegative(a) || is_nonnegative(b) : is_nonnegative(a) && is_nonnegative(b);
+    bool nonnegative =
+        kind == ATOM_BIT_AND ? is_nonnegative(a) || is_nonnegative(b) : is_nonnegative(a) && is_nonnegative(b);
     return operation(kind, a, b, nonnegative);
 }
 
@@ -115,9 +117,19 @@ const Poly *choice(const Poly *condition, const Poly *then, const Poly *otherwis
     if (!a || !b)
         return NULL;
     int64_t factor = common_divisor(content_of(a), content_of(b));
+    const Poly *only = a == constant(0) ? b : b == constant(0) ? a : NULL;
+    /* As in `y == 0 ? here : here - width`, a step of one row or none. */
+    if (only && condition->loop && !only->loop && only->terms.count == 1 && !is_number(only, NULL) &&
+        !has_pointer(only))
+        return plus(common, times(only, choice(condition, constant(only == a), constant(only == b))));
     if (factor > 1)
-        return plus(common, scaled(choice(condition, divided_exactly(a, constant(factor)), divided_exactly(b, constant(factor))), factor));
-    return plus(common, atom_poly(intern_atom((Atom){.kind = ATOM_SELECT, .a = a, .b = b, .c = condition,
+        return plus(common, scaled(choice(condition, divided_exactly(a, constant(factor)),
+                                          divided_exactly(b, constant(factor))),
+                                   factor));
+    return plus(common, atom_poly(intern_atom((Atom){.kind = ATOM_SELECT,
+                                                     .a = a,
+                                                     .b = b,
+                                                     .c = condition,
                                                      .most = small_ceiling(a, b),
                                                      .is_pointer = has_pointer(a) || has_pointer(b),
                                                      .is_nonnegative = is_nonnegative(a) && is_nonnegative(b)})));
@@ -130,7 +142,8 @@ static bool is_index_atom(const Atom *atom) {
         return !atom->type;
     if (atom->kind == ATOM_SELECT || atom->kind == ATOM_MIN || atom->kind == ATOM_MAX)
         return is_index_like(atom->a) && is_index_like(atom->b);
-    return atom->kind == ATOM_REMAINDER || ((atom->kind == ATOM_DIVIDE || atom->kind == ATOM_FLOOR) && is_index_like(atom->a));
+    return atom->kind == ATOM_REMAINDER ||
+           ((atom->kind == ATOM_DIVIDE || atom->kind == ATOM_FLOOR) && is_index_like(atom->a));
 }
 
 bool is_index_like(const Poly *p) {
@@ -167,7 +180,8 @@ static bool fits(const Poly *p, const Type *type) {
         return true;
     if (atom && (atom->kind == ATOM_SELECT || atom->kind == ATOM_MIN || atom->kind == ATOM_MAX))
         return fits(atom->a, type) && fits(atom->b, type);
-    if (atom && (atom->kind == ATOM_REMAINDER || atom->kind == ATOM_BIT_AND) && atom->is_nonnegative && is_nonnegative(atom->b))
+    if (atom && (atom->kind == ATOM_REMAINDER || atom->kind == ATOM_BIT_AND) && atom->is_nonnegative &&
+        is_nonnegative(atom->b))
         return fits(atom->b, type);
     int64_t value = 0;
     if (is_number(p, &value))

@@ -46,7 +46,9 @@ static const Poly *take_multiples(const Poly **rest, const Poly *stride) {
     const Poly *count = constant(0), *whole = *rest;
     FOR_EACH_REVERSED (term, whole->terms) {
         Term times_over;
-        const Poly *left = divide_term(term, LAST(stride->terms), &times_over) ? minus(*rest, times(term_poly(times_over), stride)) : NULL;
+        const Poly *left = divide_term(term, LAST(stride->terms), &times_over)
+                               ? minus(*rest, times(term_poly(times_over), stride))
+                               : NULL;
         if (left) {
             count = plus(count, term_poly(times_over));
             *rest = left;
@@ -110,7 +112,8 @@ static void add_sorted(NumberList *numbers, int64_t number) {
 }
 
 static bool is_written_stride(const Family *family, int64_t bytes, int64_t element) {
-    return CONTAINS(family->run->scales, constant(bytes)) || CONTAINS(family->run->multipliers, constant(bytes / element));
+    return CONTAINS(family->run->scales, constant(bytes)) ||
+           CONTAINS(family->run->multipliers, constant(bytes / element));
 }
 
 static bool has_unit_step(const Family *family, int64_t element) {
@@ -123,7 +126,8 @@ static bool has_unit_step(const Family *family, int64_t element) {
 
 /* In `a[i][i + j]` the factor of i is a row and an element. Returns the row, or else the factor as it is. */
 static int64_t without_diagonal(const Family *family, int64_t factor, int64_t element) {
-    if (element == 0 || factor % element != 0 || is_written_stride(family, factor, element) || !has_unit_step(family, element))
+    if (element == 0 || factor % element != 0 || is_written_stride(family, factor, element) ||
+        !has_unit_step(family, element))
         return factor;
     for (int64_t row = factor - element; row <= factor + element; row += 2 * element)
         if (row > 2 * element && is_written_stride(family, row, element))
@@ -215,8 +219,12 @@ static bool lay_out(Access *access, NumberList constants, PolyList symbolic) {
     FOR_EACH_REVERSED (stride, symbolic)
         axes[1 + constants.count + stride_at] = (Axis){stride, take_multiples(&rest, stride)};
     FOR_EACH_REVERSED (stride, constants) {
-        int64_t near = NEAR_ELEMENTS * constants.items[0], bias = stride_at == 0 ? 0 : near < stride / 2 ? near : stride / 2;
-        axes[1 + stride_at] = (Axis){constant(stride), rest ? take_constant_multiples(&rest, stride, bias, stride_at ? access->size : stride) : NULL};
+        int64_t near = NEAR_ELEMENTS * constants.items[0], bias = stride_at == 0      ? 0
+                                                                  : near < stride / 2 ? near
+                                                                                      : stride / 2;
+        axes[1 + stride_at] =
+            (Axis){constant(stride),
+                   rest ? take_constant_multiples(&rest, stride, bias, stride_at ? access->size : stride) : NULL};
     }
     axes[0] = (Axis){constant(1), rest};
     access->axes.items = axes;
@@ -235,7 +243,8 @@ static const Poly *constant_ceiling(const Poly *bound) {
     const Atom *atom = sole_atom(shifted(bound, -constant_term(bound)));
     if (!atom || (atom->kind != ATOM_TIGHTER && atom->kind != ATOM_MIN))
         return NULL;
-    return shifted(constant_ceiling(atom->a) ? constant_ceiling(atom->a) : constant_ceiling(atom->b), constant_term(bound));
+    return shifted(constant_ceiling(atom->a) ? constant_ceiling(atom->a) : constant_ceiling(atom->b),
+                   constant_term(bound));
 }
 
 /* As in a[2 * i + j] with j up to 2: no test at the call could pass, so the proof must see the flat index. */
@@ -243,7 +252,8 @@ static bool overflows_row(AccessList family, int axis) {
     const Poly *highest = NULL, *lowest = NULL;
     const Axis *inner = &family.items[0]->axes.items[axis];
     FOR_EACH (access, family) {
-        const Poly *subscript = varying_part(access->axes.items[axis].subscript), *start = constant(constant_term(access->axes.items[axis].subscript));
+        const Poly *subscript = varying_part(access->axes.items[axis].subscript),
+                   *start = constant(constant_term(access->axes.items[axis].subscript));
         const Poly *high = plus(constant_ceiling(unscanned_bound(access, subscript, true)), start);
         const Poly *low = minus(start, constant_ceiling(unscanned_bound(access, scaled(subscript, -1), true)));
         if (high && low) {

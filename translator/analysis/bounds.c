@@ -20,7 +20,8 @@ const Poly *lower_bound(Bounder *bounder, const Context *context, const Poly *p)
 const Poly *greatest_product(const Poly *a_low, const Poly *a_high, const Poly *b_low, const Poly *b_high) {
     if (is_nonnegative(a_low) && is_nonnegative(b_low))
         return times(a_high, b_high);
-    return greatest(greatest(times(a_low, b_low), times(a_low, b_high)), greatest(times(a_high, b_low), times(a_high, b_high)));
+    return greatest(greatest(times(a_low, b_low), times(a_low, b_high)),
+                    greatest(times(a_high, b_low), times(a_high, b_high)));
 }
 
 const Poly *bound_by_whole_fact(const Context *context, const Poly *p) {
@@ -90,8 +91,9 @@ static const Poly *eliminate_latest(Bounder *b, const Context *context, const Po
     if (is_linear && is_nonnegative(scaled(split.coefficient, -1)))
         return bound_monotonic(b, context, split, false);
     const Poly *atom = atom_poly(split.atom);
-    const Poly *product = greatest_product(lower_bound(b, context, atom), upper_bound(b, context, atom),
-                                           lower_bound(b, context, split.coefficient), upper_bound(b, context, split.coefficient));
+    const Poly *product =
+        greatest_product(lower_bound(b, context, atom), upper_bound(b, context, atom),
+                         lower_bound(b, context, split.coefficient), upper_bound(b, context, split.coefficient));
     return plus(product, upper_bound(b, context, split.rest));
 }
 
@@ -115,7 +117,8 @@ const Poly *reach_condition(Bounder *bounder, const Context *context) {
         if (!fact->loop)
             condition = all_of(condition, fact);
     for (const Loop *loop = context->loop; loop->parent; loop = loop->parent) {
-        const Poly *room = at_least(upper_bound(bounder, context, loop->counter), lower_bound(bounder, context, loop->counter));
+        const Poly *room =
+            at_least(upper_bound(bounder, context, loop->counter), lower_bound(bounder, context, loop->counter));
         condition = room ? all_of(condition, room) : condition;
     }
     return condition;

@@ -8,7 +8,7 @@
 #include "analysis/access.h"
 
 typedef struct {
-    const Loop *sliced; /* runs from ATOM_FIRST to ATOM_LAST only; may be null */
+    const Loop *sliced;   /* runs from ATOM_FIRST to ATOM_LAST only; may be null */
     AccessList scannable; /* reads whose values may be scanned at the call */
     int before;           /* only those before this position */
     Table known;

@@ -10,7 +10,8 @@ bool assume(Machine *m, const Context *context, const Poly *condition) {
     add_conjuncts(&conjuncts, condition);
     int before = m->run->assumptions.count;
     FOR_EACH (conjunct, conjuncts) {
-        const Poly *lowest = lower_bound(&(Bounder){.scannable = m->run->accesses, .before = INT_MAX}, context, conjunct);
+        const Poly *lowest =
+            lower_bound(&(Bounder){.scannable = m->run->accesses, .before = INT_MAX}, context, conjunct);
         if (!lowest || (is_number(lowest, NULL) && constant_term(lowest) < 0)) {
             m->run->assumptions.count = before;
             return false;
@@ -29,7 +30,8 @@ const Poly *fits_type(const Poly *p, const Type *type) {
 
 /* Arithmetic on values from the host alone may be a hash that is meant to wrap. */
 static bool is_plain_index(const Atom *wrap) {
-    return wrap->type->size >= 4 && is_index_like(wrap->a) && (wrap->a->loop || sole_atom(shifted(wrap->a, -constant_term(wrap->a))));
+    return wrap->type->size >= 4 && is_index_like(wrap->a) &&
+           (wrap->a->loop || sole_atom(shifted(wrap->a, -constant_term(wrap->a))));
 }
 
 static const Poly *replace_atom(const Poly *p, const Atom *atom, const Poly *value) {
@@ -48,7 +50,8 @@ const Poly *without_wraps(Machine *m, const Poly *p, bool is_address) {
     FOR_EACH (atom, atoms) {
         if (atom->kind != ATOM_WRAP)
             continue;
-        bool is_likely = is_address ? atom->type->size >= 4 && is_index_like(atom->a) : is_plain_index(atom) && !may_be_negative(m, atom);
+        bool is_likely = is_address ? atom->type->size >= 4 && is_index_like(atom->a)
+                                    : is_plain_index(atom) && !may_be_negative(m, atom);
         if (is_likely && assume(m, m->context, fits_type(atom->a, atom->type))) {
             p = replace_atom(p, atom, atom->a);
             add_atoms(&atoms, atom->a, false);
@@ -141,7 +144,8 @@ static const Poly *condition_or_null(Machine *m, const Expr *expr) {
         return negation(evaluate_condition(m, operand(expr, 0)));
     if (expr->kind == EXPR_BINARY && !is_comparison(expr->op))
         return evaluate_logical(m, expr);
-    const Poly *first = evaluate_scalar(m, expr->kind == EXPR_BINARY || expr->kind == EXPR_CONVERT ? operand(expr, 0) : expr);
+    const Poly *first =
+        evaluate_scalar(m, expr->kind == EXPR_BINARY || expr->kind == EXPR_CONVERT ? operand(expr, 0) : expr);
     if (expr->kind == EXPR_BINARY)
         return compare(m, expr->op, first, evaluate_scalar(m, operand(expr, 1)));
     return !first ? NULL : is_nonzero(m->test ? as_in_test(m->test, first) : without_wraps(m, first, false));

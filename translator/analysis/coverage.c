@@ -34,7 +34,8 @@ static void add_alternative(Question *q, StringList *alternatives, const Access 
     if (earlier)
         require(&own, "%s < %s", poly_text(&own, 1, earlier->counter), read_pass);
     /* What was left out of a shared condition would make the write look surer than it is. */
-    const char *alternative = own.disjunctions[0] + own.disjunctions[1] <= MOST_DISJUNCTIONS ? take_alternative(&own, mark) : NULL;
+    const char *alternative =
+        own.disjunctions[0] + own.disjunctions[1] <= MOST_DISJUNCTIONS ? take_alternative(&own, mark) : NULL;
     if (alternative)
         PUSH(*alternatives, alternative);
     q->names = own.names;
@@ -78,7 +79,8 @@ bool are_all_written(AccessList accesses, const Loop *loop, int64_t bytes) {
 
 bool are_written_first(AccessList accesses, const Loop *loop, int64_t bytes) {
     FOR_EACH (read, accesses)
-        if (!read->is_write && !read->is_leaf && !is_filled_before(read, accesses, loop, bytes) && !is_written_first(read, accesses, loop))
+        if (!read->is_write && !read->is_leaf && !is_filled_before(read, accesses, loop, bytes) &&
+            !is_written_first(read, accesses, loop))
             return false;
     return true;
 }

@@ -23,7 +23,8 @@ bool are_comparable(const Access *a, const Access *b) {
 static bool bytes_are_apart(const Access *a, const Access *b) {
     int64_t distance = 0;
     const Poly *first = a->axes.items[0].subscript;
-    return !first->loop && is_number(minus(b->axes.items[0].subscript, first), &distance) && (distance >= a->size || -distance >= b->size);
+    return !first->loop && is_number(minus(b->axes.items[0].subscript, first), &distance) &&
+           (distance >= a->size || -distance >= b->size);
 }
 
 static void require_meeting(Question *q, const Access *a, const Access *b) {
@@ -71,7 +72,8 @@ static bool names_the_pass(const Poly *subscript, const Loop *loop, LoopList out
 /* The usual case, which needs no solver. */
 static bool share_a_naming_subscript(const Access *a, const Access *b, const Loop *loop, LoopList outer) {
     FOR_EACH (axis, a->axes)
-        if (axis_at > 0 && axis.subscript == b->axes.items[axis_at].subscript && names_the_pass(axis.subscript, loop, outer))
+        if (axis_at > 0 && axis.subscript == b->axes.items[axis_at].subscript &&
+            names_the_pass(axis.subscript, loop, outer))
             return true;
     return a->table && share_a_naming_subscript(a->table, b->table, loop, outer);
 }

@@ -16,7 +16,8 @@ const Poly *evaluate_scalar(Machine *m, const Expr *expr) {
 static const Poly *constant_poly(const Expr *expr) {
     if (expr->type->kind == TYPE_FLOAT)
         return NULL;
-    return expr->type->is_signed || expr->integer >= 0 ? constant(expr->integer) : wrapped(constant(expr->integer), expr->type);
+    return expr->type->is_signed || expr->integer >= 0 ? constant(expr->integer)
+                                                       : wrapped(constant(expr->integer), expr->type);
 }
 
 static void widen_to_constants(const Expr *contents, int64_t *low, int64_t *high) {
@@ -67,7 +68,8 @@ static Value evaluate_part(Machine *m, const Expr *expr) {
         return (Value){0};
     if (!whole.count)
         return root && root->storage == STORAGE_CONSTANT ? one_of_table(m, root, expr->type) : whole;
-    return is_number(index, &position) ? part_value(whole, whole_type, position) : one_of_elements(m, whole, whole_type, index);
+    return is_number(index, &position) ? part_value(whole, whole_type, position)
+                                       : one_of_elements(m, whole, whole_type, index);
 }
 
 static Value evaluate_composition(Machine *m, const Expr *expr) {
@@ -89,7 +91,8 @@ static const Poly *arithmetic_result(Op op, const Poly *a, const Poly *b, const 
     case OP_SUBTRACT: return minus(a, b);
     case OP_MULTIPLY: return times(a, b);
     case OP_SHIFT_LEFT: return times(a, power_of_two(b));
-    case OP_DIVIDE: return type->is_signed || !is_number(b, NULL) || b == constant(0) ? quotient(a, b) : floor_quotient(a, b, type);
+    case OP_DIVIDE:
+        return type->is_signed || !is_number(b, NULL) || b == constant(0) ? quotient(a, b) : floor_quotient(a, b, type);
     case OP_REMAINDER: return modulo(a, b);
     case OP_SHIFT_RIGHT: return floor_quotient(a, power_of_two(b), type);
     case OP_BIT_AND: return bitwise(ATOM_BIT_AND, a, b);
@@ -110,7 +113,9 @@ static bool is_modulus(Machine *m, const Poly *index, const Poly *mask) {
     if (!index->loop || !is_nonnegative(index) || !is_index_like(index) || !sole_atom(size) || size->loop)
         return false;
     const Poly *shared_bits = bitwise(ATOM_BIT_AND, size, shifted(size, -1));
-    return assume(m, m->context, all_of(all_of(shifted(size, -1), at_least(constant(INT32_MAX), size)), equal_to(shared_bits, constant(0))));
+    return assume(
+        m, m->context,
+        all_of(all_of(shifted(size, -1), at_least(constant(INT32_MAX), size)), equal_to(shared_bits, constant(0))));
 }
 
 static const Poly *evaluate_arithmetic(Machine *m, const Expr *expr) {
@@ -122,8 +127,10 @@ static const Poly *evaluate_arithmetic(Machine *m, const Expr *expr) {
         const Poly *b = evaluate_scalar(m, operand(expr, 1));
         if (expr->op == OP_MULTIPLY)
             note_multiplier(m, is_number(a, NULL) ? a : b);
-        result = expr->op == OP_BIT_AND && is_modulus(m, a, b) ? modulo(a, shifted(unwrapped(b, 4), 1)) : arithmetic_result(expr->op, a, b, expr->type);
-        can_overflow = expr->op == OP_ADD || expr->op == OP_SUBTRACT || expr->op == OP_MULTIPLY || expr->op == OP_SHIFT_LEFT;
+        result = expr->op == OP_BIT_AND && is_modulus(m, a, b) ? modulo(a, shifted(unwrapped(b, 4), 1))
+                                                               : arithmetic_result(expr->op, a, b, expr->type);
+        can_overflow =
+            expr->op == OP_ADD || expr->op == OP_SUBTRACT || expr->op == OP_MULTIPLY || expr->op == OP_SHIFT_LEFT;
     }
     /* Signed overflow is undefined, but people shift into the sign and hash with ints, and compilers let that wrap. */
     bool is_hashing = expr->type->is_signed && result && content_of(varying_part(result)) > 1 << 24;
@@ -138,7 +145,8 @@ static const Poly *with_pointers_replaced(const Poly *p, bool by_numbers) {
         if (!p || (by_numbers ? !atom->is_pointer : atom->kind != ATOM_NUMBER))
             continue;
         split_by_atom(p, atom, &coefficient, &rest);
-        const Poly *twin = by_numbers ? atom_poly(intern_atom((Atom){.kind = ATOM_NUMBER, .a = atom_poly(atom)})) : atom->a;
+        const Poly *twin =
+            by_numbers ? atom_poly(intern_atom((Atom){.kind = ATOM_NUMBER, .a = atom_poly(atom)})) : atom->a;
         p = plus(times(coefficient, twin), rest);
     }
     return p;
@@ -189,7 +197,8 @@ static Value run_helper(Machine *m, Function *callee, const Value *arguments) {
     m->test = NULL;
     m->addressed = addressed_variables(callee->body);
     FOR_EACH (parameter, callee->parameters)
-        set_value(m, parameter, arguments[parameter_at].count ? arguments[parameter_at] : unknown_value(m, parameter->type));
+        set_value(m, parameter,
+                  arguments[parameter_at].count ? arguments[parameter_at] : unknown_value(m, parameter->type));
     set_value(m, callee->result, (Value){0});
     run_block(m, callee->body);
     Value result = value_of(m, callee->result);
@@ -222,7 +231,8 @@ static Value evaluate_call(Machine *m, const Expr *expr) {
 static const Poly *evaluate_address(Machine *m, const Expr *expr) {
     evaluate(m, operand(expr, 0));
     const Var *var = root_variable(operand(expr, 0));
-    Atom *start = intern_atom((Atom){.kind = ATOM_FRAME, .var = var, .type = pointer_type(), .loop = m->run->root, .name = var->name});
+    Atom *start = intern_atom(
+        (Atom){.kind = ATOM_FRAME, .var = var, .type = pointer_type(), .loop = m->run->root, .name = var->name});
     return plus(atom_poly(start), operand(expr, 0)->kind == EXPR_VARIABLE ? constant(0) : unknown(m, int64_type()));
 }
 
@@ -236,7 +246,8 @@ static const Poly *evaluate_offset(Machine *m, const Expr *expr) {
 Value evaluate(Machine *m, const Expr *expr) {
     m->fuel--;
     count_operations(m, expr->operands.count > 0);
-    bool is_test = expr->type == bool_type() && (expr->kind == EXPR_UNARY || expr->kind == EXPR_BINARY || expr->kind == EXPR_CONVERT);
+    bool is_test = expr->type == bool_type() &&
+                   (expr->kind == EXPR_UNARY || expr->kind == EXPR_BINARY || expr->kind == EXPR_CONVERT);
     if (is_test)
         return scalar_value(choice(evaluate_condition(m, expr), constant(1), constant(0)));
     switch (expr->kind) {

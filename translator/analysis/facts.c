@@ -22,7 +22,10 @@ static void add_consequences(PolyList *facts, const Poly *fact, int *budget) {
             continue;
         split_by_atom(other, atom, &other_coefficient, &rest);
         if (is_number(other_coefficient, &other_factor) && (factor > 0) != (other_factor > 0))
-            add_fact(facts, plus(scaled(fact, factor > 0 ? -other_factor : other_factor), scaled(other, factor > 0 ? factor : -factor)), budget);
+            add_fact(facts,
+                     plus(scaled(fact, factor > 0 ? -other_factor : other_factor),
+                          scaled(other, factor > 0 ? factor : -factor)),
+                     budget);
     }
 }
 

@@ -86,8 +86,9 @@ static const Expr *without_conversions(const Expr *expr) {
 
 static bool keeps_order(const Expr *expr, const Type *type) {
     for (; expr->kind == EXPR_CONVERT; expr = operand(expr, 0))
-        if (type->kind == TYPE_FLOAT ? expr->type->kind != TYPE_FLOAT || expr->type->size < type->size
-                                     : expr->type->kind != TYPE_INTEGER || !holds_all_of(expr->type, operand(expr, 0)->type))
+        if (type->kind == TYPE_FLOAT
+                ? expr->type->kind != TYPE_FLOAT || expr->type->size < type->size
+                : expr->type->kind != TYPE_INTEGER || !holds_all_of(expr->type, operand(expr, 0)->type))
             return false;
     return true;
 }
@@ -104,7 +105,12 @@ static bool is_same_value(const Expr *compared, const Expr *chosen, const Type *
            same_expr(inner, without_conversions(chosen));
 }
 
-static Op mirrored(Op op) { return op == OP_LESS ? OP_GREATER : op == OP_GREATER ? OP_LESS : op == OP_LESS_EQUAL ? OP_GREATER_EQUAL : OP_LESS_EQUAL; }
+static Op mirrored(Op op) {
+    return op == OP_LESS         ? OP_GREATER
+           : op == OP_GREATER    ? OP_LESS
+           : op == OP_LESS_EQUAL ? OP_GREATER_EQUAL
+                                 : OP_LESS_EQUAL;
+}
 
 /* Whether `test ? then : otherwise` is the lesser or the greater of the fold so far and another value. */
 static bool is_extreme(Flow *f, const Expr *test, const Expr *then, const Expr *otherwise) {
@@ -115,7 +121,8 @@ static bool is_extreme(Flow *f, const Expr *test, const Expr *then, const Expr *
         for (int side = 0; side < 2; side++)
             if (peek_form(f, operand(test, side)) == FORM_FREE)
                 return is_extreme(f, operand(test, !side), then, otherwise);
-    if (test->kind != EXPR_BINARY || !is_comparison(test->op) || test->op == OP_EQUAL || test->op == OP_NOT_EQUAL || type == pointer_type())
+    if (test->kind != EXPR_BINARY || !is_comparison(test->op) || test->op == OP_EQUAL || test->op == OP_NOT_EQUAL ||
+        type == pointer_type())
         return false;
     int chosen = is_same_value(operand(test, 0), then, type) ? 0 : 1;
     if (!is_same_value(operand(test, chosen), then, type) || !is_same_value(operand(test, !chosen), otherwise, type))
@@ -127,11 +134,13 @@ static bool is_extreme(Flow *f, const Expr *test, const Expr *then, const Expr *
     Op op = chosen == 0 ? test->op : mirrored(test->op);
     if (type->kind != TYPE_FLOAT)
         return agrees(f, FOLD_TAKE, op == OP_LESS || op == OP_LESS_EQUAL ? OP_LESS : OP_GREATER, NULL);
-    return if_true == FORM_FREE ? agrees(f, FOLD_TAKE, op, NULL) : agrees(f, FOLD_KEEP, op, NULL) && add_site(f, otherwise);
+    return if_true == FORM_FREE ? agrees(f, FOLD_TAKE, op, NULL)
+                                : agrees(f, FOLD_KEEP, op, NULL) && add_site(f, otherwise);
 }
 
 static Form form_of_selection(Flow *f, const Expr *expr) {
-    if (peek_form(f, operand(expr, 0)) > FORM_FREE && is_extreme(f, operand(expr, 0), operand(expr, 1), operand(expr, 2)))
+    if (peek_form(f, operand(expr, 0)) > FORM_FREE &&
+        is_extreme(f, operand(expr, 0), operand(expr, 1), operand(expr, 2)))
         return folded_form;
     Form test = used_otherwise(f, form_of(f, operand(expr, 0)));
     Form then = form_if_evaluated(f, operand(expr, 1)), otherwise = form_if_evaluated(f, operand(expr, 2));
@@ -139,7 +148,9 @@ static Form form_of_selection(Flow *f, const Expr *expr) {
     return test.kind == FORM_FREE && joined.kind != FORM_OTHER ? joined : used_otherwise(f, other_form);
 }
 
-static bool is_ring_operator(Op op) { return op == OP_ADD || op == OP_MULTIPLY || op == OP_BIT_AND || op == OP_BIT_OR || op == OP_BIT_XOR; }
+static bool is_ring_operator(Op op) {
+    return op == OP_ADD || op == OP_MULTIPLY || op == OP_BIT_AND || op == OP_BIT_OR || op == OP_BIT_XOR;
+}
 
 /* A running value that is only compared or stored need not agree with the fold's operator, so the operator is
  * settled first: by what reaches the variable itself. */
@@ -150,8 +161,9 @@ static Form fold_with(Flow *f, FoldKind kind, Op op, Function *callee) {
 static bool may_trap_or_hang(ExprList all) {
     FOR_EACH (expr, all) {
         Function *callee = expr->callee && !expr->callee->is_library ? expr->callee : NULL;
-        if (is_risky_division(expr) || (callee && (find_stmt(callee->body, STMT_LOOP) || find_stmt(callee->body, STMT_CALL) ||
-                                                   may_trap_or_hang(all_expressions(callee->body)))))
+        if (is_risky_division(expr) ||
+            (callee && (find_stmt(callee->body, STMT_LOOP) || find_stmt(callee->body, STMT_CALL) ||
+                        may_trap_or_hang(all_expressions(callee->body)))))
             return true;
     }
     return false;
@@ -178,7 +190,8 @@ static Form form_of_binary(Flow *f, const Expr *expr) {
         add_speculation(f, operand(expr, 1));
     if (folds && is_logical && (f->fold.var->type == bool_type() || add_site(f, NULL)))
         return fold_with(f, FOLD_OPERATOR, op, NULL);
-    if (folds && is_ring_operator(op) && expr->type->kind == (f->fold.var->type->kind == TYPE_FLOAT ? TYPE_FLOAT : TYPE_INTEGER) &&
+    if (folds && is_ring_operator(op) &&
+        expr->type->kind == (f->fold.var->type->kind == TYPE_FLOAT ? TYPE_FLOAT : TYPE_INTEGER) &&
         (f->fold.var->type != bool_type() || op == OP_BIT_AND || op == OP_BIT_OR))
         return fold_with(f, FOLD_OPERATOR, op, NULL);
     return used_otherwise(f, other_form);
@@ -188,8 +201,10 @@ static Form form_of_conversion(Flow *f, const Expr *expr) {
     Form form = form_of(f, operand(expr, 0));
     const Type *own = f->fold.var->type, *to = expr->type;
     bool is_logical = f->fold.kind == FOLD_OPERATOR && (f->fold.op == OP_AND || f->fold.op == OP_OR);
-    bool keeps_bits = (to->kind == TYPE_FLOAT) == (own->kind == TYPE_FLOAT) && to->kind != TYPE_BOOL && to->size >= own->size;
-    if (form.kind == FORM_FOLDED && (keeps_bits || to == own || (is_logical && own->kind == TYPE_INTEGER && to->kind != TYPE_FLOAT)))
+    bool keeps_bits =
+        (to->kind == TYPE_FLOAT) == (own->kind == TYPE_FLOAT) && to->kind != TYPE_BOOL && to->size >= own->size;
+    if (form.kind == FORM_FOLDED &&
+        (keeps_bits || to == own || (is_logical && own->kind == TYPE_INTEGER && to->kind != TYPE_FLOAT)))
         return form;
     return used_otherwise(f, form);
 }
@@ -227,8 +242,8 @@ static Form form_of(Flow *f, const Expr *expr) {
         Form whole = form_of(f, operand(expr, 0));
         return expr->integer < whole.parts.count ? whole.parts.items[expr->integer] : (Form){whole.kind, {0}};
     }
-    if (expr->kind == EXPR_OFFSET && f->fold.var->type == pointer_type() && peek_form(f, operand(expr, 0)) == FORM_FOLDED &&
-        peek_form(f, operand(expr, 1)) == FORM_FREE)
+    if (expr->kind == EXPR_OFFSET && f->fold.var->type == pointer_type() &&
+        peek_form(f, operand(expr, 0)) == FORM_FOLDED && peek_form(f, operand(expr, 1)) == FORM_FREE)
         return fold_with(f, FOLD_OPERATOR, OP_ADD, NULL);
     switch (expr->kind) {
     case EXPR_BINARY: return form_of_binary(f, expr);
@@ -300,7 +315,8 @@ static void flow_either(Flow *f, Block first, Block second) {
 /* The position of the first assignment in a block that could be the arm of a choice; -1 if there is none. */
 static int find_arm(const Flow *f, Block block, const Var *var) {
     FOR_EACH (stmt, block) {
-        if (stmt->kind != STMT_ASSIGN || stmt->target->kind != EXPR_VARIABLE || stmt->target->var != (var ? var : f->fold.var))
+        if (stmt->kind != STMT_ASSIGN || stmt->target->kind != EXPR_VARIABLE ||
+            stmt->target->var != (var ? var : f->fold.var))
             continue;
         Block earlier = {block.items, stmt_at, 0};
         VarList changed = changed_variables(earlier);
@@ -323,7 +339,10 @@ static Block without_statement(Block block, int position) {
 /* `if (x < least) least = x;`, or a helper's `if (a < b) result = a; else result = b;`. Takes the arms out. */
 static const Expr *take_choice(Flow *f, const Stmt *stmt, Block arms[2]) {
     const Stmt *only = stmt->body.count == 1 && stmt->other.count == 1 ? stmt->body.items[0] : NULL;
-    const Var *var = only && only->kind == STMT_ASSIGN && only->target->kind == EXPR_VARIABLE && only->target->var->is_temporary ? only->target->var : f->fold.var;
+    const Var *var =
+        only && only->kind == STMT_ASSIGN && only->target->kind == EXPR_VARIABLE && only->target->var->is_temporary
+            ? only->target->var
+            : f->fold.var;
     int positions[2] = {find_arm(f, arms[0], var), find_arm(f, arms[1], var)};
     const Expr *values[2];
     for (int i = 0; i < 2; i++)
@@ -401,8 +420,9 @@ Fold find_fold(Block pass, const Var *var, VarList watched) {
     static const struct {
         FoldKind kind;
         Op op;
-    } guesses[] = {{FOLD_NONE, OP_ADD},     {FOLD_OPERATOR, OP_ADD}, {FOLD_OPERATOR, OP_MULTIPLY}, {FOLD_OPERATOR, OP_BIT_XOR},
-                   {FOLD_OPERATOR, OP_BIT_OR}, {FOLD_OPERATOR, OP_AND}, {FOLD_OPERATOR, OP_OR}, {FOLD_TAKE, OP_LESS}, {FOLD_TAKE, OP_GREATER}};
+    } guesses[] = {{FOLD_NONE, OP_ADD},         {FOLD_OPERATOR, OP_ADD},    {FOLD_OPERATOR, OP_MULTIPLY},
+                   {FOLD_OPERATOR, OP_BIT_XOR}, {FOLD_OPERATOR, OP_BIT_OR}, {FOLD_OPERATOR, OP_AND},
+                   {FOLD_OPERATOR, OP_OR},      {FOLD_TAKE, OP_LESS},       {FOLD_TAKE, OP_GREATER}};
     for (int i = 0; i < COUNT_OF(guesses) && !is_aggregate(var->type) && !is_half(var->type); i++) {
         Fold fold = {.var = var, .kind = guesses[i].kind, .op = guesses[i].op};
         if (try_fold(pass, watched, &fold))

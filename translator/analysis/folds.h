@@ -26,7 +26,7 @@ typedef struct {
     FoldKind kind;
     Op op;
     Function *callee;
-    bool is_scan; /* its running value is used for more than the fold */
+    bool is_scan;         /* its running value is used for more than the fold */
     LIST(FoldSite) sites; /* where combining two results needs to know whether, and with what, these ran */
     ExprList speculated;  /* loads that C skips once the result is settled */
 } Fold;

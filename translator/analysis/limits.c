@@ -69,7 +69,9 @@ static const Poly *quotient_limit(Query q, const Atom *atom) {
         return choice(atom->b, quotient(wanted_side(q, atom->a), atom->b),
                       or_missing(quotient(q.is_upper ? low(q, atom->a) : high(q, atom->a), atom->b)));
     const Poly *divisor = low(q, atom->b), *any = scaled(magnitude(q, atom->a), q.is_upper ? 1 : -1);
-    return divisor ? choice(shifted(divisor, -1), looser(q, quotient(wanted_side(q, atom->a), divisor), constant(0)), or_missing(any)) : any;
+    return divisor ? choice(shifted(divisor, -1), looser(q, quotient(wanted_side(q, atom->a), divisor), constant(0)),
+                            or_missing(any))
+                   : any;
 }
 
 static const Poly *floor_limit(Query q, const Atom *atom) {
@@ -80,7 +82,8 @@ static const Poly *floor_limit(Query q, const Atom *atom) {
     side = floor_quotient(side, atom->b, NULL);
     if (!atom->type || !is_number(atom->b, &divisor))
         return side;
-    uint64_t most = (atom->type == integer_type(8, false) ? UINT64_MAX : (uint64_t)integer_max(atom->type)) / (uint64_t)divisor;
+    uint64_t most =
+        (atom->type == integer_type(8, false) ? UINT64_MAX : (uint64_t)integer_max(atom->type)) / (uint64_t)divisor;
     if (most > USEFUL_RANGE)
         return side;
     return tighter(q, side, constant(q.is_upper ? (int64_t)most : atom->type->is_signed ? -(int64_t)most - 1 : 0));
@@ -96,8 +99,9 @@ static const Poly *remainder_limit(Query q, const Atom *atom) {
 }
 
 static const Poly *wrap_limit(Query q, const Atom *atom) {
-    const Poly *stays = all_of(at_least(low(q, atom->a), constant(integer_min(atom->type) + (integer_min(atom->type) == INT64_MIN))),
-                               at_least(constant(integer_max(atom->type)), high(q, atom->a)));
+    const Poly *stays =
+        all_of(at_least(low(q, atom->a), constant(integer_min(atom->type) + (integer_min(atom->type) == INT64_MIN))),
+               at_least(constant(integer_max(atom->type)), high(q, atom->a)));
     const Poly *exact = choice(stays, wanted_side(q, atom->a), missing());
     return tighter(q, exact == missing() ? NULL : exact, type_limit(q, atom));
 }
@@ -125,7 +129,9 @@ static const Poly *or_limit(Query q, const Atom *atom) {
     if (is_nonnegative(atom->a) && is_nonnegative(atom->b))
         return limit;
     /* Whatever a's sign, b moves it by no more than b. */
-    const Poly *nearby = plus(wanted_side(q, atom->a), scaled(high(q, atom->b), q.is_upper ? 1 : atom->kind == ATOM_BIT_OR ? 0 : -1));
+    const Poly *nearby = plus(wanted_side(q, atom->a), scaled(high(q, atom->b), q.is_upper                  ? 1
+                                                                                : atom->kind == ATOM_BIT_OR ? 0
+                                                                                                            : -1));
     return if_nonnegative(q, atom->b, tighter(q, if_nonnegative(q, atom->a, limit), nearby));
 }
 

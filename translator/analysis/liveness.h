@@ -4,7 +4,8 @@
 
 #include "ir/ir.h"
 
-/* Whether the block may read the value that the variable has on entry; `is_live_after` says the same of what follows. */
+/* Whether the block may read the value that the variable has on entry; `is_live_after` says the same of what follows.
+ */
 bool is_live_before(Block block, const Var *var, bool is_live_after);
 /* Whether a function's body may read the value that the variable has right after `stmt`. */
 bool is_live_after_stmt(Block body, const Stmt *stmt, const Var *var);

@@ -27,7 +27,8 @@ static const Poly *count_while_above(Counting *c, const Poly *test) {
 static const Poly *count_until_equal(Counting *c, const Poly *test) {
     const Atom *either = atom_of_kind(test, ATOM_ANY);
     const Poly *step = NULL, *start = NULL;
-    if (!either || plus(either->a, either->b) != constant(-2) || !split_by_counter(c->loop, shifted(either->a, 1), &step, &start))
+    if (!either || plus(either->a, either->b) != constant(-2) ||
+        !split_by_counter(c->loop, shifted(either->a, 1), &step, &start))
         return NULL;
     const Poly *count = quotient(start, scaled(step, -1));
     const Poly *arrives = all_of(at_least(count, constant(0)), equal_to(modulo(start, step), constant(0)));
@@ -88,8 +89,11 @@ static bool assume_no_wrapping(Counting *c, const TestReading *reading, const Co
 
 /* Not knowing the count, one still knows that what each pass adds to a variable comes to that many times as much. */
 static LoopCount count_by_name(const Loop *loop, const Context *top) {
-    const Poly *passes = atom_poly(fresh_atom((Atom){.kind = ATOM_UNKNOWN, .loop = loop->parent, .is_nonnegative = true}));
-    return (LoopCount){.head = under_test(top, at_least(passes, loop->counter)), .guard = at_least(shifted(passes, -1), loop->counter), .passes = passes};
+    const Poly *passes =
+        atom_poly(fresh_atom((Atom){.kind = ATOM_UNKNOWN, .loop = loop->parent, .is_nonnegative = true}));
+    return (LoopCount){.head = under_test(top, at_least(passes, loop->counter)),
+                       .guard = at_least(shifted(passes, -1), loop->counter),
+                       .passes = passes};
 }
 
 LoopCount count_loop(Machine *m, Loop *loop, const Context *top) {
@@ -100,7 +104,8 @@ LoopCount count_loop(Machine *m, Loop *loop, const Context *top) {
     const Poly *test = evaluate_condition(m, loop->stmt->value);
     m->test = outer;
     read_test(&c, test);
-    const Context *every_test = loop->count ? under_test(top, at_least(greatest(loop->count, constant(0)), loop->counter)) : NULL;
+    const Context *every_test =
+        loop->count ? under_test(top, at_least(greatest(loop->count, constant(0)), loop->counter)) : NULL;
     if (!every_test || !assume_no_wrapping(&c, &reading, every_test)) {
         m->run->assumptions.count = assumptions;
         loop->count = NULL;

@@ -5,11 +5,11 @@
 #include "analysis/machine.h"
 
 typedef struct {
-    const Context *head;   /* of what runs before the test */
-    const Poly *guard;     /* holds in the body, and is linear in the counter; may be null */
-    const Poly *implied;   /* the same in the user's terms, where those differ */
-    const Poly *passes;    /* how often the test holds, unless the loop breaks; may be an unknown, or null */
-    AtomList fitting;      /* ATOM_WRAPs that are assumed to change nothing */
+    const Context *head; /* of what runs before the test */
+    const Poly *guard;   /* holds in the body, and is linear in the counter; may be null */
+    const Poly *implied; /* the same in the user's terms, where those differ */
+    const Poly *passes;  /* how often the test holds, unless the loop breaks; may be an unknown, or null */
+    AtomList fitting;    /* ATOM_WRAPs that are assumed to change nothing */
 } LoopCount;
 
 /* Sets the loop's `count` and `is_counted`. The machine stands just before the test, in the context `top`. */

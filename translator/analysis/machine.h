@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     const Loop *loop;
     AtomList wraps;
-    const Poly *extra;  /* another condition for that reading to be right */
+    const Poly *extra;     /* another condition for that reading to be right */
     bool ends_by_wrapping; /* the counter may leave its type once the last pass is over */
 } TestReading;
 
@@ -44,7 +44,7 @@ typedef struct {
     Table values;
     LIST(Change) trail;
     LIST(Promise) promises;
-    VarList addressed; /* these live in memory, and are not followed */
+    VarList addressed;         /* these live in memory, and are not followed */
     bool has_stored, has_left; /* the latter: by `break` */
     bool is_on_host, is_in_helper;
     TestReading *test;
@@ -82,7 +82,8 @@ const Poly *without_wraps(Machine *m, const Poly *p, bool is_address);
 Value access_memory(Machine *m, const Expr *place, bool is_write);
 void run_extent(Machine *m, const Stmt *stmt);
 /* Calls `visit` for each value that p's varying choices allow, in the context where it is chosen. */
-void for_each_case(const Poly *p, const Context *context, bool pointers_only, void (*visit)(void *, Source), void *user);
+void for_each_case(const Poly *p, const Context *context, bool pointers_only, void (*visit)(void *, Source),
+                   void *user);
 
 /* run.c, run_loop.c */
 void run_block(Machine *m, Block block);

@@ -30,7 +30,8 @@ static void visit_cases(Cases *cases, const Poly *p, const Context *context) {
     visit_cases(cases, plus(times(coefficient, select->b), rest), guarded(context, negation(select->c)));
 }
 
-void for_each_case(const Poly *p, const Context *context, bool pointers_only, void (*visit)(void *, Source), void *user) {
+void for_each_case(const Poly *p, const Context *context, bool pointers_only, void (*visit)(void *, Source),
+                   void *user) {
     visit_cases(&(Cases){pointers_only, visit, user, 0}, p, context);
 }
 
@@ -40,7 +41,8 @@ void run_extent(Machine *m, const Stmt *stmt) {
             m->promises.count--;
         return;
     }
-    const Poly *pointer = evaluate_scalar(m, stmt->arguments.items[0]), *bytes = evaluate_scalar(m, stmt->arguments.items[1]);
+    const Poly *pointer = evaluate_scalar(m, stmt->arguments.items[0]),
+               *bytes = evaluate_scalar(m, stmt->arguments.items[1]);
     Atom *base = base_of(pointer);
     const Poly *begin = base ? minus(pointer, atom_poly(base)) : NULL;
     PUSH(m->promises, (Promise){base, begin, plus(begin, bytes), m->context, stmt->label});
@@ -96,8 +98,14 @@ Value access_memory(Machine *m, const Expr *place, bool is_write) {
     if (m->is_in_helper) /* a closed function has only its own variables to point to */
         return (Value){0};
     address = without_wraps(m, address, true);
-    Recording r = {m, {.expr = place, .stmt = m->stmt, .is_write = is_write, .is_on_host = m->is_on_host,
-                       .follows_store = m->has_stored, .size = place->type->size}, {0}};
+    Recording r = {m,
+                   {.expr = place,
+                    .stmt = m->stmt,
+                    .is_write = is_write,
+                    .is_on_host = m->is_on_host,
+                    .follows_store = m->has_stored,
+                    .size = place->type->size},
+                   {0}};
     for_each_case(address, m->context, true, record_case, &r);
     m->has_stored |= is_write;
     Access *access = r.made.count == 1 ? r.made.items[0] : NULL;

@@ -149,7 +149,8 @@ bool is_nonnegative(const Poly *p) {
         for (int i = 0; i < term.degree; i++)
             if (!term.atoms[i]->is_nonnegative)
                 return false;
-        if (term.degree && term.coefficient < 0 && (term.degree > 1 || !term.atoms[0]->most || term.coefficient < INT32_MIN))
+        if (term.degree && term.coefficient < 0 &&
+            (term.degree > 1 || !term.atoms[0]->most || term.coefficient < INT32_MIN))
             return false;
         if (!term.degree || term.coefficient < 0)
             lowest += term.degree ? term.coefficient * term.atoms[0]->most : term.coefficient;

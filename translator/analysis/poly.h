@@ -25,8 +25,8 @@ typedef enum {
     ATOM_NUMBER,  /* the pointer a, as an integer */
     ATOM_DIVIDE,  /* a / b, as C rounds it */
     ATOM_REMAINDER,
-    ATOM_FLOOR, /* a / b, rounded down; b is positive */
-    ATOM_WRAP,  /* the value of `type` that has a's low bits */
+    ATOM_FLOOR,  /* a / b, rounded down; b is positive */
+    ATOM_WRAP,   /* the value of `type` that has a's low bits */
     ATOM_SELECT, /* c ? a : b */
     ATOM_MIN,
     ATOM_MAX,
@@ -37,9 +37,9 @@ typedef enum {
     ATOM_BIT_XOR,
     ATOM_POWER, /* 2 to the a */
     /* These occur only in bounds. */
-    ATOM_FILL,    /* a with every bit below its highest set */
-    ATOM_TIGHTER, /* the lesser of two upper bounds, either of which may be missing */
-    ATOM_MISSING, /* no bound, as it turns out at the call */
+    ATOM_FILL,     /* a with every bit below its highest set */
+    ATOM_TIGHTER,  /* the lesser of two upper bounds, either of which may be missing */
+    ATOM_MISSING,  /* no bound, as it turns out at the call */
     ATOM_SCAN_LOW, /* the least value that `access` reads */
     ATOM_SCAN_HIGH
 } AtomKind;

@@ -103,7 +103,8 @@ static void settle(Machine *m) {
             continue;
         const Poly *value = value_of(m, var).items[0];
         if (!is_formula(value))
-            value = atom_poly(intern_atom((Atom){.kind = ATOM_SETTLED, .var = var, .type = var->type, .name = var->name}));
+            value =
+                atom_poly(intern_atom((Atom){.kind = ATOM_SETTLED, .var = var, .type = var->type, .name = var->name}));
         set_value(m, var, scalar_value(value));
         map_set(&m->run->settled, var, value);
     }
@@ -111,13 +112,18 @@ static void settle(Machine *m) {
 
 const Poly *settled_value(const Run *run, const Var *var) {
     const Poly *value = map_get(&run->settled, var);
-    return value ? value : atom_poly(intern_atom((Atom){.kind = ATOM_INPUT, .var = var, .type = var->type, .name = var->name}));
+    return value ? value
+                 : atom_poly(intern_atom((Atom){.kind = ATOM_INPUT, .var = var, .type = var->type, .name = var->name}));
 }
 
 Run *run_symbolically(const Subject *subject) {
     Run *run = NEW(Run, .root = NEW(Loop, .counter = constant(0), .count = constant(1), .is_counted = true));
-    Machine m = {.subject = subject, .run = run, .context = NEW(Context, .loop = run->root),
-                 .addressed = addressed_variables(subject->code), .is_on_host = true, .fuel = FUEL};
+    Machine m = {.subject = subject,
+                 .run = run,
+                 .context = NEW(Context, .loop = run->root),
+                 .addressed = addressed_variables(subject->code),
+                 .is_on_host = true,
+                 .fuel = FUEL};
     run_block(&m, subject->prologue);
     settle(&m);
     m.is_on_host = false;

@@ -16,9 +16,9 @@ typedef struct {
 typedef struct {
     Loop *root;
     AccessList accesses;
-    LIST(Source) assumptions; /* conditions for the host to check: mostly, that some arithmetic does not wrap */
+    LIST(Source) assumptions;     /* conditions for the host to check: mostly, that some arithmetic does not wrap */
     PolyList multipliers, scales; /* constants of products and of pointer steps: some are the lengths of rows */
-    Table settled;            /* by Var: its Poly after the prologue, if that changed it */
+    Table settled;                /* by Var: its Poly after the prologue, if that changed it */
 } Run;
 
 Run *run_symbolically(const Subject *subject);

@@ -12,8 +12,8 @@ typedef struct {
     const Type *type;
     CourseKind kind;
     const Poly *first, *step;
-    const Poly *current;   /* at the start of a pass */
-    const Poly *origin;    /* current = origin + free_part, unless it is steady */
+    const Poly *current; /* at the start of a pass */
+    const Poly *origin;  /* current = origin + free_part, unless it is steady */
     Atom *free_part;
     const Poly *at_test;
     int64_t unit;        /* of its growth; negative if it falls */
@@ -28,7 +28,9 @@ typedef struct {
     CourseList courses;
 } Study;
 
-static const Poly *leaf_now(const Machine *m, const Course *course) { return value_of(m, course->var).items[course->leaf]; }
+static const Poly *leaf_now(const Machine *m, const Course *course) {
+    return value_of(m, course->var).items[course->leaf];
+}
 
 static void set_leaf(Machine *m, const Course *course, const Poly *p) {
     Value value = value_of(m, course->var), changed = {0};
@@ -48,7 +50,8 @@ static CourseList courses_of(const Machine *m) {
         FieldList leaves = value.count ? leaves_of(var->type) : (FieldList){0};
         FOR_EACH (leaf, leaves)
             if (value.items[leaf_at])
-                PUSH(courses, NEW(Course, .var = var, .leaf = leaf_at, .type = leaf.type, .first = value.items[leaf_at]));
+                PUSH(courses,
+                     NEW(Course, .var = var, .leaf = leaf_at, .type = leaf.type, .first = value.items[leaf_at]));
     }
     return courses;
 }
@@ -111,7 +114,8 @@ static void classify(const Study *s, Course *course, const Poly *end) {
     course->unit = !step ? 1 : is_nonnegative(scaled(step, -1)) ? -content_of(step) : content_of(step);
     if (!varies_in(step, s->loop) && !base_of(step))
         course->kind = COURSE_STEADY;
-    else if ((is_nonnegative(step) || is_nonnegative(scaled(step, -1)) || (step && is_assumed_to_rise(s, course))) && !s->loop->breaks && course->type->size >= 4 && !is_scaling(end, course->current))
+    else if ((is_nonnegative(step) || is_nonnegative(scaled(step, -1)) || (step && is_assumed_to_rise(s, course))) &&
+             !s->loop->breaks && course->type->size >= 4 && !is_scaling(end, course->current))
         course->kind = COURSE_GROWING;
     else if (check.stays)
         course->kind = COURSE_IN_OBJECT;
@@ -149,11 +153,15 @@ static const Poly *scan_total(const Study *s, const Var *var) {
 static void start_growth(const Study *s, Course *course) {
     const Poly *most = scan_total(s, course->var), *total = most;
     if (!most || s->loop->depth > 1)
-        total = atom_poly(fresh_atom((Atom){.kind = ATOM_UNKNOWN, .b = most, .loop = s->loop->parent, .is_nonnegative = true}));
+        total = atom_poly(
+            fresh_atom((Atom){.kind = ATOM_UNKNOWN, .b = most, .loop = s->loop->parent, .is_nonnegative = true}));
     course->origin = unwrapped(course->first, course->type->is_signed ? 16 : course->type->size);
     const Poly *fastest = upper_bound(&(Bounder){0}, s->top, divided_exactly(course->step, constant(course->unit)));
     course->fastest = !most && is_number(fastest, NULL) ? fastest : NULL;
-    course->free_part = fresh_atom((Atom){.kind = ATOM_UNKNOWN, .b = most ? most : times(course->fastest, s->loop->counter), .loop = s->loop, .is_nonnegative = true});
+    course->free_part = fresh_atom((Atom){.kind = ATOM_UNKNOWN,
+                                          .b = most ? most : times(course->fastest, s->loop->counter),
+                                          .loop = s->loop,
+                                          .is_nonnegative = true});
     PUSH(s->loop->growths, (Growth){course->var, atom_poly(course->free_part), constant(0), total, course->unit});
 }
 
@@ -178,7 +186,8 @@ static void choose_current(const Study *s, Course *course) {
         start_growth(s, course);
     else
         course->free_part = fresh_atom(atom);
-    const Poly *sum = plus(course->origin, scaled(atom_poly(course->free_part), course->kind == COURSE_GROWING ? course->unit : 1));
+    const Poly *sum =
+        plus(course->origin, scaled(atom_poly(course->free_part), course->kind == COURSE_GROWING ? course->unit : 1));
     course->current = course->kind == COURSE_GROWING ? as_type(sum, course->type) : sum;
     if (!course->current)
         course->current = atom_poly(fresh_atom(atom)), course->kind = COURSE_UNKNOWN, course->free_part = NULL;
@@ -244,7 +253,8 @@ static void finish_course(const Study *s, const Course *course) {
         if (!rises && is_assumed_to_rise(s, course))
             PUSH(s->m->run->assumptions, (Source){truth(false), s->loop->outside});
         if (course->fastest)
-            sole_atom(growth_of(s->loop, course)->total)->b = times(course->fastest, greatest(s->loop->count, constant(0)));
+            sole_atom(growth_of(s->loop, course)->total)->b =
+                times(course->fastest, greatest(s->loop->count, constant(0)));
         growth_of(s->loop, course)->growth = rises ? growth : constant(0);
     } else if (course->free_part && course->kind != COURSE_SCALED) {
         add_sources(course, course->free_part, course->first, s->loop->outside);
@@ -256,7 +266,8 @@ static const Poly *closed_form(const Study *s, const Course *course, const Poly 
     const Loop *loop = s->loop;
     if (course->kind == COURSE_GROWING && course->at_test == course->current)
         return as_type(plus(course->origin, scaled(growth_of(loop, course)->total, course->unit)), course->type);
-    const Poly *step = NULL, *rest = NULL, *value = unwrapped(course->at_test, course->type->is_signed ? 16 : course->type->size);
+    const Poly *step = NULL, *rest = NULL,
+               *value = unwrapped(course->at_test, course->type->is_signed ? 16 : course->type->size);
     if (!passes || loop->breaks || !value)
         return NULL;
     split_by_atom(value, sole_atom(loop->counter), &step, &rest);
@@ -274,7 +285,8 @@ static const Poly *final_value(const Study *s, Course *course, const Context *at
     Atom *after = sole_atom(unknown(s->m, keeps_base ? int64_type() : course->type));
     add_sources(course, after, course->at_test, at_test);
     FOR_EACH (departure, *s->m->breaks)
-        add_sources(course, after, ((const Value *)map_get(&departure->values, course->var))->items[course->leaf], departure->context);
+        add_sources(course, after, ((const Value *)map_get(&departure->values, course->var))->items[course->leaf],
+                    departure->context);
     return plus(course->origin, atom_poly(after));
 }
 
@@ -310,7 +322,8 @@ static VarList changing_in(const Stmt *loop) {
 
 void run_loop(Machine *m, const Stmt *stmt) {
     Loop *parent = (Loop *)m->context->loop;
-    Loop *loop = NEW(Loop, .parent = parent, .depth = parent->depth + 1, .stmt = stmt, .outside = m->context, .breaks = true);
+    Loop *loop =
+        NEW(Loop, .parent = parent, .depth = parent->depth + 1, .stmt = stmt, .outside = m->context, .breaks = true);
     loop->counter = atom_poly(fresh_atom((Atom){.kind = ATOM_COUNTER, .loop = loop, .is_nonnegative = true}));
     PUSH(parent->children, loop);
     Machine outer = *m;

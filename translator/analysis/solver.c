@@ -6,15 +6,18 @@
 #include <isl/options.h>
 #include <isl/set.h>
 
-enum { MOST_PRODUCTS = 2, MOST_OPERATIONS = 400000 };
+enum { MOST_PRODUCTS = 2, MOST_OPERATIONS = 60000 };
 
 static isl_ctx *isl;
 
-static int side_for(const Question *q, int side, const Poly *p) { return p->loop && p->loop->depth > q->shared_depth ? side : 0; }
+static int side_for(const Question *q, int side, const Poly *p) {
+    return p->loop && p->loop->depth > q->shared_depth ? side : 0;
+}
 
 static const char *variable_for(Question *q, int side, const Poly *monomial) {
     side = side_for(q, side, monomial);
-    const char **name = (const char **)table_slot(&q->names, (uintptr_t[]){(uintptr_t)monomial, (uintptr_t)side}, 2 * sizeof(uintptr_t));
+    const char **name = (const char **)table_slot(&q->names, (uintptr_t[]){(uintptr_t)monomial, (uintptr_t)side},
+                                                  2 * sizeof(uintptr_t));
     if (!*name) {
         *name = format("%c%d", "vw"[side], q -> variables[side].count);
         PUSH(q->variables[side], *name);
@@ -91,22 +94,27 @@ static const char *guard_text(Question *q, int side, const Poly *guard) {
 static void define_choice(Question *q, int side, Atom *atom) {
     if (!may_branch(q, side))
         return;
-    const char *self = poly_text(q, side, atom_poly(atom)), *then = poly_text(q, side, atom->a), *otherwise = poly_text(q, side, atom->b);
+    const char *self = poly_text(q, side, atom_poly(atom)), *then = poly_text(q, side, atom->a),
+               *otherwise = poly_text(q, side, atom->b);
     const char *holds = guard_text(q, side, atom->c), *fails = guard_text(q, side, negation(atom->c));
     require(q, "((%s and %s = %s) or (%s and %s = %s))", holds, self, then, fails, self, otherwise);
     define_atoms(q, side, atom->a);
     define_atoms(q, side, atom->b);
 }
 
-static const Poly *between(const Poly *low, const Poly *p, const Poly *high) { return all_of(at_least(p, low), at_least(high, p)); }
+static const Poly *between(const Poly *low, const Poly *p, const Poly *high) {
+    return all_of(at_least(p, low), at_least(high, p));
+}
 
 static const Poly *is_left_over(const Poly *rest, const Poly *a, const Poly *size) {
     const Poly *zero = constant(0);
-    const Poly *upwards = between(zero, rest, shifted(size, -1)), *downwards = between(minus(constant(1), size), rest, zero);
+    const Poly *upwards = between(zero, rest, shifted(size, -1)),
+               *downwards = between(minus(constant(1), size), rest, zero);
     return is_nonnegative(a) ? upwards : any_of(all_of(a, upwards), all_of(negation(a), downwards));
 }
 
-/* That `rest` is what C's division of a by b leaves. It is true of division by zero, which may be in a branch not taken. */
+/* That `rest` is what C's division of a by b leaves. It is true of division by zero, which may be in a branch not
+ * taken. */
 static const Poly *is_remainder(const Poly *rest, const Poly *a, const Poly *b) {
     if (is_number(b, NULL) && b != constant(0))
         return is_left_over(rest, a, greatest(b, scaled(b, -1)));
@@ -133,9 +141,12 @@ static const Poly *definition_of(Atom *atom) {
     case ATOM_COUNTER: return truth(true);
     case ATOM_DIVIDE:
     case ATOM_REMAINDER: return division_definition(atom);
-    case ATOM_FLOOR: return any_of(between(times(self, b), a, shifted(times(shifted(self, 1), b), -1)), at_least(constant(0), b));
-    case ATOM_MIN: return all_of(all_of(at_least(a, self), at_least(b, self)), any_of(at_least(self, a), at_least(self, b)));
-    case ATOM_MAX: return all_of(all_of(at_least(self, a), at_least(self, b)), any_of(at_least(a, self), at_least(b, self)));
+    case ATOM_FLOOR:
+        return any_of(between(times(self, b), a, shifted(times(shifted(self, 1), b), -1)), at_least(constant(0), b));
+    case ATOM_MIN:
+        return all_of(all_of(at_least(a, self), at_least(b, self)), any_of(at_least(self, a), at_least(self, b)));
+    case ATOM_MAX:
+        return all_of(all_of(at_least(self, a), at_least(self, b)), any_of(at_least(a, self), at_least(b, self)));
     default: return NULL;
     }
 }
@@ -194,7 +205,8 @@ static void relate_products(Question *q) {
     FOR_EACH (product, products) {
         const Poly *factor = NULL, *rest = NULL, *atom = atom_poly(latest_atom(product));
         split_by_atom(product, sole_atom(atom), &factor, &rest);
-        if (side_for(q, 1, product) && !side_for(q, 1, factor) && sole_atom(atom)->kind != ATOM_COUNTER && related++ < MOST_PRODUCTS)
+        if (side_for(q, 1, product) && !side_for(q, 1, factor) && sole_atom(atom)->kind != ATOM_COUNTER &&
+            related++ < MOST_PRODUCTS)
             require(q, "(%s != %s or %s = %s)", poly_text(q, 0, atom), poly_text(q, 1, atom), poly_text(q, 0, product),
                     poly_text(q, 1, product));
     }

@@ -19,7 +19,7 @@ typedef struct {
     PolyList products; /* of an invariant and one varying atom */
     int disjunctions[2];
     bool is_about_cover; /* a condition and its negation must leave no case between them */
-    bool is_inexact[2]; /* something was left out on this side */
+    bool is_inexact[2];  /* something was left out on this side */
 } Question;
 
 const char *poly_text(Question *q, int side, const Poly *p);

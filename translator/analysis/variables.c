@@ -22,7 +22,9 @@ Value scalar_value(const Poly *p) {
 }
 
 const Poly *unknown(const Machine *m, const Type *type) {
-    return type->kind == TYPE_FLOAT ? NULL : atom_poly(fresh_atom((Atom){.kind = ATOM_UNKNOWN, .type = type, .loop = m->context->loop}));
+    return type->kind == TYPE_FLOAT
+               ? NULL
+               : atom_poly(fresh_atom((Atom){.kind = ATOM_UNKNOWN, .type = type, .loop = m->context->loop}));
 }
 
 Value unknown_value(const Machine *m, const Type *type) {
@@ -37,7 +39,9 @@ Value value_of(const Machine *m, const Var *var) {
     const Value *value = map_get(&m->values, var);
     if (!is_followed(var->type) || CONTAINS(m->addressed, var) || (value ? !value->count : is_aggregate(var->type)))
         return unknown_value(m, var->type);
-    return value ? *value : scalar_value(atom_poly(intern_atom((Atom){.kind = ATOM_INPUT, .var = var, .type = var->type, .name = var->name})));
+    return value ? *value
+                 : scalar_value(atom_poly(
+                       intern_atom((Atom){.kind = ATOM_INPUT, .var = var, .type = var->type, .name = var->name})));
 }
 
 void set_value(Machine *m, const Var *var, Value value) {
@@ -57,7 +61,8 @@ static const Poly *merge(const Type *type, const Poly *condition, const Poly *th
     if (type->kind == TYPE_INTEGER && (atom_of_kind(then, ATOM_WRAP) || atom_of_kind(otherwise, ATOM_WRAP))) {
         const Poly *a = unwrapped(then, type->size), *b = unwrapped(otherwise, type->size);
         if (is_nonnegative(minus(a, b)) || is_nonnegative(minus(b, a)))
-            return is_number(a, NULL) || is_number(b, NULL) ? choice(condition, then, otherwise) : wrapped(choice(condition, a, b), type);
+            return is_number(a, NULL) || is_number(b, NULL) ? choice(condition, then, otherwise)
+                                                            : wrapped(choice(condition, a, b), type);
     }
     return choice(condition, then, otherwise);
 }
@@ -96,7 +101,9 @@ static int locate(Machine *m, const Expr *place) {
     int64_t index = place->integer;
     if (place->kind == EXPR_ELEMENT && !is_number(evaluate_scalar(m, operand(place, 1)), &index))
         return -1;
-    return first < 0 || index < 0 || index >= part_count(whole) || leaf_count(whole) > MOST_LEAVES ? -1 : first + first_leaf(whole, index);
+    return first < 0 || index < 0 || index >= part_count(whole) || leaf_count(whole) > MOST_LEAVES
+               ? -1
+               : first + first_leaf(whole, index);
 }
 
 void store_in_variable(Machine *m, const Expr *place, Value value) {
@@ -109,7 +116,8 @@ void store_in_variable(Machine *m, const Expr *place, Value value) {
     if (place->kind != EXPR_VARIABLE) {
         Value old = first < 0 ? unknown_value(m, var->type) : value_of(m, var), whole = {0};
         FOR_EACH (leaf, old)
-            PUSH(whole, first >= 0 && leaf_at >= first && leaf_at < first + value.count ? value.items[leaf_at - first] : leaf);
+            PUSH(whole,
+                 first >= 0 && leaf_at >= first && leaf_at < first + value.count ? value.items[leaf_at - first] : leaf);
         value = whole;
     }
     set_value(m, var, value);

@@ -24,7 +24,8 @@ const char *arguments_type(CFile *file, const Nest *nest) {
 }
 
 static const char *argument_text(CWriter *w, const Var *var) {
-    return var->storage == STORAGE_ARGUMENT ? format("kiln_arguments->%s", argument_field(w->file, w->nest, var)) : NULL;
+    return var->storage == STORAGE_ARGUMENT ? format("kiln_arguments->%s", argument_field(w->file, w->nest, var))
+                                            : NULL;
 }
 
 /* Unsigned, since one part's sum may overflow where the whole does not. */
@@ -33,11 +34,13 @@ static const char *working_type(CFile *file, const Type *type) {
 }
 
 static const char *update_function(CFile *file, const Bins *bins) {
-    const char *name = NULL, *type = c_type(file, bins->type), *op = op_spelling(bins->op), *working = working_type(file, bins->type);
+    const char *name = NULL, *type = c_type(file, bins->type), *op = op_spelling(bins->op),
+               *working = working_type(file, bins->type);
     if (!claim_global(file, format("update_%s", bins->type->name), op, &name))
         return name;
     Text *out = &file->text;
-    text_open(out, "static __inline__ void %s(char *at, %s value, char *bins, const char *begin, kiln_u64 bytes)", name, type);
+    text_open(out, "static __inline__ void %s(char *at, %s value, char *bins, const char *begin, kiln_u64 bytes)", name,
+              type);
     text_line(out, "kiln_u64 place = (kiln_u64)at - (kiln_u64)begin;");
     text_line(out, "%s old, next;", type);
     text_open(out, "if (bins && place < bytes)");
@@ -47,7 +50,8 @@ static const char *update_function(CFile *file, const Bins *bins) {
     text_line(out, "__atomic_load((%s *)at, &old, __ATOMIC_RELAXED);", type);
     text_line(out, "do");
     text_line(out, "    next = (%s)old %s (%s)value;", working, op, working);
-    text_line(out, "while (!__atomic_compare_exchange((%s *)at, &old, &next, 1, __ATOMIC_RELAXED, __ATOMIC_RELAXED));", type);
+    text_line(out, "while (!__atomic_compare_exchange((%s *)at, &old, &next, 1, __ATOMIC_RELAXED, __ATOMIC_RELAXED));",
+              type);
     text_close(out, "}");
     return name;
 }
@@ -55,7 +59,9 @@ static const char *update_function(CFile *file, const Bins *bins) {
 const char *update_text(CWriter *w, const Stmt *update) {
     const Bins *bins = &w->nest->bins.items[update->bins - 1];
     const char *pointer = c_expr(w, operand(update->target, 0)), *value = c_expr(w, update->value);
-    const char *range = bins->begin ? format("kiln_bins[%d], %s, %s", update->bins - 1, argument_text(w, bins->begin), argument_text(w, bins->bytes)) : "0, 0, 0";
+    const char *range = bins->begin ? format("kiln_bins[%d], %s, %s", update->bins - 1, argument_text(w, bins->begin),
+                                             argument_text(w, bins->bytes))
+                                    : "0, 0, 0";
     return format("%s(%s, %s, %s)", update_function(w->file, bins), pointer, value, range);
 }
 
@@ -72,8 +78,8 @@ static const char *write_stretch(CFile *file, const Nest *nest, const Kernel *ke
     FOR_EACH (var, function->parameters)
         PUSH(parameters, w.syntax.declaration(&w.syntax, var));
     name = global_name(file, NULL, format("%s_stretch", name));
-    text_open(&text, "static __inline__ __attribute__((__always_inline__)) %s %s(%s)", nest->state ? c_type(file, nest->state) : "void", name,
-              join(parameters, ", "));
+    text_open(&text, "static __inline__ __attribute__((__always_inline__)) %s %s(%s)",
+              nest->state ? c_type(file, nest->state) : "void", name, join(parameters, ", "));
     print_function_body(&w.syntax, function, function->body);
     text_close(&text, "}");
     text_add(&file->text, text_string(&text));
@@ -85,10 +91,12 @@ static void write_bins(CFile *file, const Nest *nest, Text *out, bool is_start) 
         if (!bins.begin)
             continue;
         const char *type = c_type(file, bins.type), *own = format("((%s *)bins[%d])", type, bins_at);
-        const char *count = format("(kiln_i64)(arguments.%s / sizeof(%s))", argument_field(file, nest, bins.bytes), type);
+        const char *count =
+            format("(kiln_i64)(arguments.%s / sizeof(%s))", argument_field(file, nest, bins.bytes), type);
         if (is_start) {
             text_line(out, "if (%s <= end - first + %d)", count, SPARE_BINS);
-            text_line(out, "    bins[%d] = (char *)__builtin_malloc(arguments.%s + 1);", bins_at, argument_field(file, nest, bins.bytes));
+            text_line(out, "    bins[%d] = (char *)__builtin_malloc(arguments.%s + 1);", bins_at,
+                      argument_field(file, nest, bins.bytes));
         }
         text_open(out, "for (index = 0; bins[%d] && index < %s; index++)", bins_at, count);
         text_line(out, "%s identity = %s;", type, c_constant(file, bins.identity));
@@ -96,8 +104,8 @@ static void write_bins(CFile *file, const Nest *nest, Text *out, bool is_start) 
             text_line(out, "%s[index] = identity;", own);
         } else {
             text_line(out, "if (__builtin_memcmp(&%s[index], &identity, sizeof identity))", own);
-            text_line(out, "    %s(arguments.%s + index * sizeof(%s), %s[index], 0, 0, 0);", update_function(file, &bins),
-                      argument_field(file, nest, bins.begin), type, own);
+            text_line(out, "    %s(arguments.%s + index * sizeof(%s), %s[index], 0, 0, 0);",
+                      update_function(file, &bins), argument_field(file, nest, bins.begin), type, own);
         }
         text_close(out, "}");
         if (!is_start)
@@ -120,7 +128,8 @@ static void write_loops(CFile *file, const Nest *nest, Text *out, const char *ca
         text_line(out, "outer /= arguments.%s;", argument_field(file, nest, count));
         PUSH(counters, format("inner_%d", counters.count));
     }
-    text_line(out, "kiln_i64 length = kiln_rt_min(arguments.%s - %s, end - index);", argument_field(file, nest, LAST(nest->inner_counts)), LAST(counters));
+    text_line(out, "kiln_i64 length = kiln_rt_min(arguments.%s - %s, end - index);",
+              argument_field(file, nest, LAST(nest->inner_counts)), LAST(counters));
     text_line(out, "%s%s, length);", call_start, join(counters, ", "));
     text_line(out, "index += length;");
     text_close(out, "}");
@@ -128,19 +137,27 @@ static void write_loops(CFile *file, const Nest *nest, Text *out, const char *ca
 
 const char *write_cpu_kernel(CFile *file, const Nest *nest, const Kernel *kernel) {
     bool is_survey = kernel == nest->survey;
-    const char *stem = is_survey ? format("%s_survey", nest->name) : nest->name, *state = nest->state ? c_type(file, nest->state) : NULL;
-    const char *stretch = write_stretch(file, nest, kernel, stem), *name = global_name(file, NULL, format("%s_on_cpu", stem));
+    const char *stem = is_survey ? format("%s_survey", nest->name) : nest->name,
+               *state = nest->state ? c_type(file, nest->state) : NULL;
+    const char *stretch = write_stretch(file, nest, kernel, stem),
+               *name = global_name(file, NULL, format("%s_on_cpu", stem));
     Text text = {0};
-    text_open(&text, "static void %s(const void *given, kiln_i64 first, kiln_i64 end, void *result, const void *prefix)", name);
-    text_line(&text, "const %s arguments = *(const %s *)given;", arguments_type(file, nest), arguments_type(file, nest));
+    text_open(&text,
+              "static void %s(const void *given, kiln_i64 first, kiln_i64 end, void *result, const void *prefix)",
+              name);
+    text_line(&text, "const %s arguments = *(const %s *)given;", arguments_type(file, nest),
+              arguments_type(file, nest));
     text_line(&text, "kiln_i64 index;");
     if (state)
-        text_line(&text, "%s state = %s(%s);", state, c_function(file, kernel->start), kernel->start->parameters.count ? format("*(const %s *)prefix", state) : "");
+        text_line(&text, "%s state = %s(%s);", state, c_function(file, kernel->start),
+                  kernel->start->parameters.count ? format("*(const %s *)prefix", state) : "");
     if (nest->bins.count)
         text_line(&text, "char *bins[%d] = {0};", nest->bins.count);
     if (!is_survey)
         write_bins(file, nest, &text, true);
-    write_loops(file, nest, &text, format("%s%s(&arguments, %s%s", state ? "state = " : "", stretch, nest->bins.count ? "bins, " : "", state ? "state, " : ""));
+    write_loops(file, nest, &text,
+                format("%s%s(&arguments, %s%s", state ? "state = " : "", stretch, nest->bins.count ? "bins, " : "",
+                       state ? "state, " : ""));
     if (!is_survey)
         write_bins(file, nest, &text, false);
     if (kernel->combine)
@@ -155,6 +172,8 @@ const char *write_combine(CFile *file, const Nest *nest, const Kernel *kernel) {
         return "0";
     const char *state = c_type(file, nest->state), *combine = c_function(file, kernel->combine);
     const char *name = global_name(file, NULL, format("%s_fold", nest->name));
-    text_line(&file->text, "static void %s(void *into, const void *later) { *(%s *)into = %s(*(%s *)into, *(const %s *)later); }", name, state, combine, state, state);
+    text_line(&file->text,
+              "static void %s(void *into, const void *later) { *(%s *)into = %s(*(%s *)into, *(const %s *)later); }",
+              name, state, combine, state, state);
     return name;
 }

@@ -4,10 +4,11 @@
 #include <math.h>
 
 bool is_reserved_in_c(const char *name) {
-    return is_among(name, "alignas alignof asm auto bool break case char const constexpr continue default do double else enum "
-                          "extern false float for goto if inline int linux long nullptr register restrict return short signed "
-                          "sizeof static static_assert struct switch thread_local true typedef typeof typeof_unqual union unix "
-                          "unsigned void volatile while");
+    return is_among(
+        name, "alignas alignof asm auto bool break case char const constexpr continue default do double else enum "
+              "extern false float for goto if inline int linux long nullptr register restrict return short signed "
+              "sizeof static static_assert struct switch thread_local true typedef typeof typeof_unqual union unix "
+              "unsigned void volatile while");
 }
 
 const char *global_name(CFile *file, const void *thing, const char *wanted) {
@@ -74,8 +75,11 @@ const char *c_type(CFile *file, const Type *type) {
 const char *c_memory_type(CFile *file, const Type *type, int align) {
     const char *name = NULL, *value_type = c_type(file, type);
     align = align < type->align ? align : type->align;
-    if (claim_global(file, format("stored_%s%s", type->name, align < type->align ? format("_%d", align) : ""), type, &name))
-        text_line(&file->text, "typedef struct __attribute__((__packed__, __aligned__(%d), __may_alias__)) { %s kiln_stored; } %s;", align, value_type, name);
+    if (claim_global(file, format("stored_%s%s", type->name, align < type->align ? format("_%d", align) : ""), type,
+                     &name))
+        text_line(&file->text,
+                  "typedef struct __attribute__((__packed__, __aligned__(%d), __may_alias__)) { %s kiln_stored; } %s;",
+                  align, value_type, name);
     return name;
 }
 
@@ -100,13 +104,16 @@ static const char *integer_text(const Type *type, int64_t value) {
 
 const char *c_constant(CFile *file, const Expr *constant) {
     if (constant->kind == EXPR_CONSTANT)
-        return constant->type->kind == TYPE_FLOAT ? real_text(constant) : integer_text(constant->type, constant->integer);
+        return constant->type->kind == TYPE_FLOAT ? real_text(constant)
+                                                  : integer_text(constant->type, constant->integer);
     if (constant->kind == EXPR_CONVERT)
         return format("(%s)%s", c_type(file, constant->type), c_constant(file, operand(constant, 0)));
     StringList parts = {0};
     FOR_EACH (each, constant->operands) {
         const char *value = c_constant(file, each);
-        PUSH(parts, constant->type->kind == TYPE_ARRAY ? value : format(".%s = %s", c_field(file, constant->type, each_at), value));
+        PUSH(parts, constant->type->kind == TYPE_ARRAY
+                        ? value
+                        : format(".%s = %s", c_field(file, constant->type, each_at), value));
     }
     return format(constant->type->kind == TYPE_ARRAY ? "{{%s}}" : "{%s}", join(parts, ", "));
 }

@@ -15,9 +15,11 @@ static const char *peek_function(CFile *file, const Type *type, bool is_poke) {
     if (!claim_global(file, format("%s_%s", is_poke ? "poke" : "peek", type->name), type, &name))
         return name;
     if (is_poke)
-        text_line(&file->text, "static void %s(char *at, %s value) { kiln_rt_poke(at, &value, sizeof value); }", name, value_type);
+        text_line(&file->text, "static void %s(char *at, %s value) { kiln_rt_poke(at, &value, sizeof value); }", name,
+                  value_type);
     else
-        text_line(&file->text, "static %s %s(const char *at) { %s value; kiln_rt_peek(&value, at, sizeof value); return value; }",
+        text_line(&file->text,
+                  "static %s %s(const char *at) { %s value; kiln_rt_peek(&value, at, sizeof value); return value; }",
                   value_type, name, value_type);
     return name;
 }
@@ -41,32 +43,38 @@ static const char *store_text(Syntax *syntax, const Stmt *stmt) {
 }
 
 static const char *offset_text(CWriter *w, const Expr *expr) {
-    const char *pointer = operand(expr, 0)->kind == EXPR_OFFSET ? c_expr(w, operand(expr, 0)) : operand_text(&w->syntax, expr, 0);
+    const char *pointer =
+        operand(expr, 0)->kind == EXPR_OFFSET ? c_expr(w, operand(expr, 0)) : operand_text(&w->syntax, expr, 0);
     if (expr->record)
         return expr->integer ? format("%s + %ld", pointer, expr->integer) : pointer;
     const char *index = c_expr(w, convert(operand(expr, 1), int64_type()));
-    return expr->integer == 1 ? format("%s + (%s)", pointer, index) : format("%s + %ld * (%s)", pointer, expr->integer, index);
+    return expr->integer == 1 ? format("%s + (%s)", pointer, index)
+                              : format("%s + %ld * (%s)", pointer, expr->integer, index);
 }
 
 static const char *conversion_text(CWriter *w, const Expr *expr) {
     const Type *from = operand(expr, 0)->type;
-    bool is_resized = (from == pointer_type()) != (expr->type == pointer_type()) && from->size != expr->type->size && expr->type != bool_type();
+    bool is_resized = (from == pointer_type()) != (expr->type == pointer_type()) && from->size != expr->type->size &&
+                      expr->type != bool_type();
     const char *value = operand_text(&w->syntax, expr, 0);
     return format("(%s)%s%s", c_type(w->file, expr->type), is_resized ? "(kiln_i64)" : "", value);
 }
 
 static const char *bitcast_text(CWriter *w, const Expr *expr) {
     const char *value = c_expr(w, operand(expr, 0));
-    return format("((union { %s kiln_from; %s kiln_to; }){%s}).kiln_to", c_type(w->file, operand(expr, 0)->type), c_type(w->file, expr->type), value);
+    return format("((union { %s kiln_from; %s kiln_to; }){%s}).kiln_to", c_type(w->file, operand(expr, 0)->type),
+                  c_type(w->file, expr->type), value);
 }
 
 static const char *composition_text(CWriter *w, const Expr *expr) {
     StringList parts = {0};
     FOR_EACH (each, expr->operands) {
         const char *value = c_expr(w, each);
-        PUSH(parts, expr->type->kind == TYPE_ARRAY ? value : format(".%s = %s", c_field(w->file, expr->type, each_at), value));
+        PUSH(parts,
+             expr->type->kind == TYPE_ARRAY ? value : format(".%s = %s", c_field(w->file, expr->type, each_at), value));
     }
-    return format(expr->type->kind == TYPE_ARRAY ? "(%s){{%s}}" : "(%s){%s}", c_type(w->file, expr->type), join(parts, ", "));
+    return format(expr->type->kind == TYPE_ARRAY ? "(%s){{%s}}" : "(%s){%s}", c_type(w->file, expr->type),
+                  join(parts, ", "));
 }
 
 static const char *call_text(CWriter *w, const Expr *expr) {
@@ -125,7 +133,9 @@ static const char *declaration_text(Syntax *syntax, const Var *var) {
 }
 
 CWriter new_c_writer(CFile *file, Text *out) {
-    return (CWriter){.syntax = {out, expr_text, declaration_text, store_text, {0}}, .file = file, .names.is_reserved = is_reserved_in_c};
+    return (CWriter){.syntax = {out, expr_text, declaration_text, store_text, {0}},
+                     .file = file,
+                     .names.is_reserved = is_reserved_in_c};
 }
 
 const char *c_function(CFile *file, Function *function) {
@@ -138,7 +148,8 @@ const char *c_function(CFile *file, Function *function) {
     StringList parameters = {0};
     FOR_EACH (var, function->parameters)
         PUSH(parameters, declaration_text(&w.syntax, var));
-    text_open(&text, "static __inline__ %s %s(%s)", c_type(file, function->result->type), name, parameters.count ? join(parameters, ", ") : "void");
+    text_open(&text, "static __inline__ %s %s(%s)", c_type(file, function->result->type), name,
+              parameters.count ? join(parameters, ", ") : "void");
     print_function_body(&w.syntax, function, function->body);
     text_close(&text, "}");
     text_add(&file->text, text_string(&text));

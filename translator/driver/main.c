@@ -28,7 +28,8 @@ static void write_ir(Text *out, const Nest *nest, const Kernel *kernel) {
         print_ir_function(out, function);
 }
 
-static void write_kernel(Text *out, const Plan *plan, const Nest *nest, const Kernel *kernel, Emit emit, Diagnostics *diagnostics) {
+static void write_kernel(Text *out, const Plan *plan, const Nest *nest, const Kernel *kernel, Emit emit,
+                         Diagnostics *diagnostics) {
     if (out->size && emit != EMIT_SPIRV)
         text_add(out, "\n");
     if (emit == EMIT_IR) {
@@ -59,7 +60,8 @@ static void translate(const Options *options, Diagnostics *diagnostics) {
     Plan *plan = make_plan(program, options->plan, diagnostics);
     Text output = {0};
     if (!diagnostics->errors)
-        output = options->emit == EMIT_C ? write_translation(plan, options->macros, diagnostics) : write_kernels(plan, options->emit, diagnostics);
+        output = options->emit == EMIT_C ? write_translation(plan, options->macros, diagnostics)
+                                         : write_kernels(plan, options->emit, diagnostics);
     if (!diagnostics->errors)
         write_outputs(options, program, &output, diagnostics);
     close_program(program);

@@ -3,29 +3,33 @@
 #include <errno.h>
 #include <string.h>
 
-const char usage[] = "usage: kilnc FILE.c [-o OUTPUT.c] [OPTION]... [-- COMPILER-FLAG...]\n"
-                     "\n"
-                     "Translates the KILN_COMPUTE functions of a C file into kernels and their launches.\n"
-                     "\n"
-                     "  -o FILE               write to FILE, not to standard output\n"
-                     "  -I, -D, -U, -std=, -include, -isystem, -iquote, -idirafter\n"
-                     "                        as for the compiler\n"
-                     "  --with FILE.c         look in FILE.c for helpers that have no body here\n"
-                     "  --fast-math           use the hardware's float functions and division\n"
-                     "  --ordered-sums        keep float sums, scans and scatter-adds in C's order\n"
-                     "  --emit=glsl|spirv|ir  write that form of the kernels, not C\n"
-                     "  -MD, -MF FILE, -MT TARGET, -MP\n"
-                     "                        write a dependency file for make\n"
-                     "  -Werror               make warnings errors\n"
-                     "  @FILE                 read further arguments from FILE, one a line\n"
-                     "  --help, --version\n"
-                     "\n"
-                     "Of the flags after --, those that change what the source means are used and the others ignored.\n";
+const char usage[] =
+    "usage: kilnc FILE.c [-o OUTPUT.c] [OPTION]... [-- COMPILER-FLAG...]\n"
+    "\n"
+    "Translates the KILN_COMPUTE functions of a C file into kernels and their launches.\n"
+    "\n"
+    "  -o FILE               write to FILE, not to standard output\n"
+    "  -I, -D, -U, -std=, -include, -isystem, -iquote, -idirafter\n"
+    "                        as for the compiler\n"
+    "  --with FILE.c         look in FILE.c for helpers that have no body here\n"
+    "  --fast-math           use the hardware's float functions and division\n"
+    "  --ordered-sums        keep float sums, scans and scatter-adds in C's order\n"
+    "  --emit=glsl|spirv|ir  write that form of the kernels, not C\n"
+    "  -MD, -MF FILE, -MT TARGET, -MP\n"
+    "                        write a dependency file for make\n"
+    "  -Werror               make warnings errors\n"
+    "  @FILE                 read further arguments from FILE, one a line\n"
+    "  --help, --version\n"
+    "\n"
+    "Of the flags after --, those that change what the source means are used and the others ignored.\n";
 
-static const char *const valued_flags[] = {"-I", "-D", "-U", "-include", "-imacros", "-isystem", "-iquote", "-idirafter", "-isysroot"};
-static const char *const meaningful_prefixes[] = {"-std=", "--sysroot=", "-march=", "-msse", "-mavx", "-mfma", "-mf16c", "-mbmi", "-fpack-struct"};
-static const char meaningful_flags[] = "-ansi -pthread -nostdinc -fsigned-char -funsigned-char -fno-signed-char -fno-unsigned-char "
-                                       "-fshort-enums -fno-short-enums -fshort-wchar -fms-extensions -fgnu89-inline -trigraphs -mms-bitfields";
+static const char *const valued_flags[] = {"-I",       "-D",      "-U",         "-include", "-imacros",
+                                           "-isystem", "-iquote", "-idirafter", "-isysroot"};
+static const char *const meaningful_prefixes[] = {"-std=", "--sysroot=", "-march=", "-msse",        "-mavx",
+                                                  "-mfma", "-mf16c",     "-mbmi",   "-fpack-struct"};
+static const char meaningful_flags[] =
+    "-ansi -pthread -nostdinc -fsigned-char -funsigned-char -fno-signed-char -fno-unsigned-char "
+    "-fshort-enums -fno-short-enums -fshort-wchar -fms-extensions -fgnu89-inline -trigraphs -mms-bitfields";
 
 typedef struct {
     Options *options;
@@ -92,8 +96,10 @@ static bool parse_switch(Parser *p, const char *argument) {
     const struct {
         const char *names;
         bool *setting;
-    } switches[] = {{"--fast-math", &o->plan.fast_math},  {"--ordered-sums", &o->plan.ordered_sums},
-                    {"-MD -MMD", &o->writes_dependencies}, {"-MP", &o->adds_phony_targets},
+    } switches[] = {{"--fast-math", &o->plan.fast_math},
+                    {"--ordered-sums", &o->plan.ordered_sums},
+                    {"-MD -MMD", &o->writes_dependencies},
+                    {"-MP", &o->adds_phony_targets},
                     {"-Werror", &p->diagnostics->warnings_are_errors}};
     for (int i = 0; i < COUNT_OF(switches); i++)
         if (is_among(argument, switches[i].names))
@@ -126,7 +132,8 @@ static void parse_own(Parser *p, const char *argument) {
     if (*argument == '-')
         FAIL(p, "unknown option '%s'; put the compiler's flags after --, and see --help", argument);
     else if (front->path)
-        FAIL(p, "two source files, '%s' and '%s'; translate one at a time, and pass files of helpers with --with", front->path, argument);
+        FAIL(p, "two source files, '%s' and '%s'; translate one at a time, and pass files of helpers with --with",
+             front->path, argument);
     else
         front->path = argument;
 }

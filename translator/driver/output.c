@@ -51,9 +51,11 @@ static bool is_an_input(const Program *program, const char *path) {
 
 static void write_file(const Program *program, const char *path, const Text *contents, Diagnostics *diagnostics) {
     if (path && is_an_input(program, path))
-        report(diagnostics, SEVERITY_ERROR, (Span){0}, "'%s' is an input, and is left as it is; choose another output", path);
+        report(diagnostics, SEVERITY_ERROR, (Span){0}, "'%s' is an input, and is left as it is; choose another output",
+               path);
     else if (path ? !replace_file(path, contents) : !write_and_close(stdout, contents))
-        report(diagnostics, SEVERITY_ERROR, (Span){0}, "cannot write '%s': %s", path ? path : "standard output", strerror(errno));
+        report(diagnostics, SEVERITY_ERROR, (Span){0}, "cannot write '%s': %s", path ? path : "standard output",
+               strerror(errno));
 }
 
 static const char *for_make(const char *path) {

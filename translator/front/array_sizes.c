@@ -36,7 +36,8 @@ static Sizes sizes_of_declaration(Lowering *l, CXCursor declaration) {
 static const char *size_spelling(CXCursor declaration, CXType type) {
     CXType whole = clang_getCanonicalType(declared_type(declaration));
     int stars = whole.kind == CXType_Pointer ? 1 + dimensions_of(pointee_of(whole)) : dimensions_of(whole);
-    const char *object = declaration.kind == CXCursor_TypedefDecl ? format("(*(%s *)0)", name_of(declaration)) : name_of(declaration);
+    const char *object =
+        declaration.kind == CXCursor_TypedefDecl ? format("(*(%s *)0)", name_of(declaration)) : name_of(declaration);
     for (; stars > dimensions_of(type); stars--)
         object = format("%s[0]", object);
     return format("(kiln_i64)sizeof(%s)", object);
@@ -79,13 +80,15 @@ static const Expr *read_bounds(Lowering *l, Bounds *b, CXType type, bool is_oute
     if (!element_bytes)
         return NULL;
     /* C takes a `const int` for a variable, though the compiler knows it. */
-    const Expr *length = convert_value(l, lower_value(l, bound), int64_type()), *known = evaluate_constant(bound, int64_type());
+    const Expr *length = convert_value(l, lower_value(l, bound), int64_type()),
+               *known = evaluate_constant(bound, int64_type());
     const Expr *bytes = binary(OP_MULTIPLY, known ? known : length, element_bytes);
     if (is_outermost && b->declaration.kind == CXCursor_ParmDecl)
         return bytes;
     while (b->sizes.count < dimensions_of(type))
         PUSH(b->sizes, NULL);
-    return b->sizes.items[dimensions_of(type) - 1] = bytes->kind == EXPR_CONSTANT ? bytes : remember_size(l, b->declaration, type, bytes);
+    return b->sizes.items[dimensions_of(type) - 1] =
+               bytes->kind == EXPR_CONSTANT ? bytes : remember_size(l, b->declaration, type, bytes);
 }
 
 static Bounds lower_bounds(Lowering *l, CXCursor declaration, const Expr **outermost_bytes) {

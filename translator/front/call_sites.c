@@ -14,10 +14,12 @@ static void add_site(Front *front, CXCursor call) {
     TextRange text = text_of(front, call);
     const char *callee = name_of(called_function(call));
     /* libclang moves an end that lies in a macro's body out of it, so the last character is checked too. */
-    void **seen = table_slot(&front->call_sites, (uintptr_t[]){(uintptr_t)text.file, text.begin}, 2 * sizeof(uintptr_t));
-    if (!*seen && text.file && is_written_out(clang_getRangeStart(extent)) && is_written_out(clang_getRangeEnd(extent)) &&
-        text.file->bytes[text.end - 1] == ')')
-        PUSH(front->program->call_sites, (CallSite){text, span_of(call), callee, type_of_cursor(call).kind != CXType_Void});
+    void **seen =
+        table_slot(&front->call_sites, (uintptr_t[]){(uintptr_t)text.file, text.begin}, 2 * sizeof(uintptr_t));
+    if (!*seen && text.file && is_written_out(clang_getRangeStart(extent)) &&
+        is_written_out(clang_getRangeEnd(extent)) && text.file->bytes[text.end - 1] == ')')
+        PUSH(front->program->call_sites,
+             (CallSite){text, span_of(call), callee, type_of_cursor(call).kind != CXType_Void});
     *seen = front;
 }
 
@@ -28,7 +30,8 @@ static void check_launch(Front *front, CXCursor launched) {
     FOR_EACH (cursor, inside) {
         if (!is_outermost && calls_compute_function(cursor))
             report(front->diagnostics, SEVERITY_ERROR, span_of(cursor),
-                   "the arguments of a launch call the compute function '%s'; call it first and keep its value in a variable",
+                   "the arguments of a launch call the compute function '%s'; call it first and keep its value in a "
+                   "variable",
                    name_of(called_function(cursor)));
         is_outermost &= cursor.kind != CXCursor_CallExpr;
     }
@@ -39,7 +42,8 @@ void find_call_sites(Front *front, CXCursor function) {
     FOR_EACH (cursor, all) {
         if (calls_compute_function(cursor))
             add_site(front, cursor);
-        if (cursor.kind != CXCursor_BinaryOperator || clang_getCursorBinaryOperatorKind(cursor) != CXBinaryOperator_Comma)
+        if (cursor.kind != CXCursor_BinaryOperator ||
+            clang_getCursorBinaryOperatorKind(cursor) != CXBinaryOperator_Comma)
             continue;
         CursorList sides = operands_of(cursor);
         if (sides.count == 2 && calls(bare(sides.items[0]), "kiln_launch_begin"))

@@ -32,7 +32,8 @@ const Expr *call_function(Lowering *l, Function *callee, ExprList arguments, Spa
         arguments.items[argument_at] = convert_value(l, argument, callee->parameters.items[argument_at]->type);
     if (callee->is_closed)
         return call(callee, arguments, span);
-    const Expr *result = callee->result ? new_local(l, format("%s_result", callee->name), callee->result->type, span) : NULL;
+    const Expr *result =
+        callee->result ? new_local(l, format("%s_result", callee->name), callee->result->type, span) : NULL;
     emit(l, NEW(Stmt, .kind = STMT_CALL, .span = span, .target = result, .callee = callee, .arguments = arguments));
     return result ? result : zero_of(int32_type());
 }
@@ -69,8 +70,11 @@ static const Expr *call_on_host(Lowering *l, CXCursor cursor, CXCursor function,
     const char *name = name_of(function);
     Stmt *stmt = NEW(Stmt, .kind = STMT_OPAQUE, .span = span_of(cursor), .arguments = lower_arguments(l, cursor));
     stmt->effect = is_standard ? library_effect(cursor, name, stmt->arguments) : EFFECT_ANYTHING;
-    stmt->reason = is_standard ? format("it calls '%s', which kernels cannot", equal(name, "__assert_fail") ? "assert" : name)
-                               : format("it calls '%s', whose body is not visible; define it in a header, or pass its file with --with", name);
+    stmt->reason =
+        is_standard
+            ? format("it calls '%s', which kernels cannot", equal(name, "__assert_fail") ? "assert" : name)
+            : format("it calls '%s', whose body is not visible; define it in a header, or pass its file with --with",
+                     name);
     stmt->is_impossible = !is_standard || is_among(name, system_bound);
     if (is_compute_function(function))
         stmt->callee = NEW(Function, .name = name, .is_compute = true);
@@ -95,14 +99,17 @@ static const Type *addressed_type(const Lowering *l, CXCursor argument, int64_t 
 
 static const Expr *constant_argument(CXCursor call_cursor, unsigned index) {
     CXCursor argument = bare(clang_Cursor_getArgument(call_cursor, index));
-    return argument.kind == CXCursor_UnaryExpr || argument.kind == CXCursor_IntegerLiteral ? evaluate_constant(argument, int64_type()) : NULL;
+    return argument.kind == CXCursor_UnaryExpr || argument.kind == CXCursor_IntegerLiteral
+               ? evaluate_constant(argument, int64_type())
+               : NULL;
 }
 
 /* A memset of one whole object to zero is an assignment. Else returns null. */
 static const Expr *lower_object_clear(Lowering *l, CXCursor cursor) {
     const Expr *value = constant_argument(cursor, 1), *size = constant_argument(cursor, 2);
     const Type *type = size ? addressed_type(l, clang_Cursor_getArgument(cursor, 0), size->integer) : NULL;
-    if (!type || !value || value->integer || type->size != size->integer || type->size > LARGEST_ASSIGNED || has_padding(type))
+    if (!type || !value || value->integer || type->size != size->integer || type->size > LARGEST_ASSIGNED ||
+        has_padding(type))
         return NULL;
     const Expr *pointer = lower_arguments(l, cursor).items[0];
     emit(l, assign(at(span_of(cursor), deref(pointer, type, type->align, NULL)), zero_of(type)));
@@ -162,10 +169,12 @@ static bool moves_whole_words(const Lowering *l, CXCursor cursor, int pointers) 
             return false;
     }
     CXCursor size = bare(clang_Cursor_getArgument(cursor, 2));
-    bool is_product = size.kind == CXCursor_BinaryOperator && clang_getCursorBinaryOperatorKind(size) == CXBinaryOperator_Mul;
+    bool is_product =
+        size.kind == CXCursor_BinaryOperator && clang_getCursorBinaryOperatorKind(size) == CXBinaryOperator_Mul;
     CursorList factors = is_product ? operands_of(size) : (CursorList){&size, 1, 0};
     FOR_EACH (factor, factors) {
-        const Expr *value = bare(factor).kind == CXCursor_UnaryExpr ? evaluate_constant(bare(factor), int64_type()) : NULL;
+        const Expr *value =
+            bare(factor).kind == CXCursor_UnaryExpr ? evaluate_constant(bare(factor), int64_type()) : NULL;
         if (value && value->integer % 4 == 0)
             return true;
     }
@@ -177,7 +186,8 @@ static CXCursor library_stand_in(Lowering *l, CXCursor cursor, const char *name)
         CXCursor last = clang_Cursor_getArgument(cursor, (unsigned)clang_Cursor_getNumArguments(cursor) - 1);
         name = format("%s%s", name, value_type(l->front, type_of_cursor(last))->size <= 4 ? "f" : "");
     }
-    if (is_among(name, "memcpy memset") && clang_Cursor_getNumArguments(cursor) == 3 && moves_whole_words(l, cursor, 1 + equal(name, "memcpy")))
+    if (is_among(name, "memcpy memset") && clang_Cursor_getNumArguments(cursor) == 3 &&
+        moves_whole_words(l, cursor, 1 + equal(name, "memcpy")))
         name = format("%s_words", name);
     CXCursor definition = find_in_library(l->front, format("kiln_dev_%s", name));
     return clang_Cursor_isNull(definition) ? find_in_library(l->front, format("kiln_lib_%s", name)) : definition;
@@ -188,7 +198,8 @@ static const Expr *call_definition(Lowering *l, CXCursor cursor, CXCursor defini
     if (!callee)
         return unsupported(l, cursor, "'%s' is recursive, which kernels do not support yet", name_of(definition));
     if (clang_Cursor_getNumArguments(cursor) != callee->parameters.count)
-        return unsupported(l, cursor, "'%s' takes a varying number of arguments, which kernels do not support yet", callee->name);
+        return unsupported(l, cursor, "'%s' takes a varying number of arguments, which kernels do not support yet",
+                           callee->name);
     return call_function(l, callee, lower_arguments(l, cursor), span_of(cursor));
 }
 
@@ -199,7 +210,8 @@ static const Expr *call_standard(Lowering *l, CXCursor cursor, CXCursor function
     if (value)
         return value;
     CXCursor definition = library_stand_in(l, cursor, name);
-    return clang_Cursor_isNull(definition) ? call_on_host(l, cursor, function, true) : call_definition(l, cursor, definition);
+    return clang_Cursor_isNull(definition) ? call_on_host(l, cursor, function, true)
+                                           : call_definition(l, cursor, definition);
 }
 
 static bool is_standard_function(CXCursor function) {
@@ -223,8 +235,11 @@ const Expr *lower_call(Lowering *l, CXCursor cursor) {
     if (is_standard_function(function) && (clang_Cursor_isNull(definition) || is_wrapper))
         return call_standard(l, cursor, function);
     if (clang_Cursor_isNull(definition))
-        definition = l->unit->kind == UNIT_LIBRARY ? find_in_library(l->front, name) : find_in_helper_files(l->front, name);
-    if (clang_Cursor_isNull(definition) && clang_getCursorLinkage(function) == CXLinkage_External) /* math.h, declared by hand */
+        definition =
+            l->unit->kind == UNIT_LIBRARY ? find_in_library(l->front, name) : find_in_helper_files(l->front, name);
+    if (clang_Cursor_isNull(definition) &&
+        clang_getCursorLinkage(function) == CXLinkage_External) /* math.h, declared by hand */
         definition = find_in_library(l->front, format("kiln_dev_%s", name));
-    return clang_Cursor_isNull(definition) ? call_on_host(l, cursor, function, false) : call_definition(l, cursor, definition);
+    return clang_Cursor_isNull(definition) ? call_on_host(l, cursor, function, false)
+                                           : call_definition(l, cursor, definition);
 }

@@ -106,7 +106,8 @@ bool is_implicit_cast(CXCursor cursor) {
 
 CXCursor bare(CXCursor cursor) {
     while (cursor.kind == CXCursor_ParenExpr || is_implicit_cast(cursor) ||
-           (cursor.kind == CXCursor_UnaryOperator && clang_getCursorUnaryOperatorKind(cursor) == CXUnaryOperator_Extension))
+           (cursor.kind == CXCursor_UnaryOperator &&
+            clang_getCursorUnaryOperatorKind(cursor) == CXUnaryOperator_Extension))
         cursor = last_operand(cursor);
     return cursor;
 }
@@ -148,20 +149,23 @@ CXCursor annotation_of(CXCursor declaration, const char *prefix) {
 }
 
 bool is_compute_function(CXCursor declaration) {
-    CXCursor mark = declaration.kind == CXCursor_FunctionDecl ? annotation_of(declaration, "compute") : clang_getNullCursor();
+    CXCursor mark =
+        declaration.kind == CXCursor_FunctionDecl ? annotation_of(declaration, "compute") : clang_getNullCursor();
     return !clang_Cursor_isNull(mark) && equal(name_of(mark), "compute");
 }
 
 CXType type_of_cursor(CXCursor cursor) { return clang_getCanonicalType(clang_getCursorType(cursor)); }
 
 bool is_array(CXType type) {
-    return type.kind == CXType_ConstantArray || type.kind == CXType_IncompleteArray || type.kind == CXType_VariableArray;
+    return type.kind == CXType_ConstantArray || type.kind == CXType_IncompleteArray ||
+           type.kind == CXType_VariableArray;
 }
 
 bool is_pointer_value(CXType type) { return type.kind == CXType_Pointer || is_array(type); }
 
 CXType pointee_of(CXType pointer_or_array) {
-    return is_array(pointer_or_array) ? clang_getArrayElementType(pointer_or_array) : clang_getPointeeType(pointer_or_array);
+    return is_array(pointer_or_array) ? clang_getArrayElementType(pointer_or_array)
+                                      : clang_getPointeeType(pointer_or_array);
 }
 
 bool has_variable_size(CXType type) {
@@ -179,7 +183,8 @@ const Expr *evaluate_constant(CXCursor cursor, const Type *type) {
     if (clang_EvalResult_getKind(result) == CXEval_Float)
         value = convert(real_constant(float_type(8), clang_EvalResult_getAsDouble(result)), type);
     else if (clang_EvalResult_getKind(result) == CXEval_Int && clang_EvalResult_isUnsignedInt(result))
-        value = convert(integer_constant(integer_type(8, false), (int64_t)clang_EvalResult_getAsUnsigned(result)), type);
+        value =
+            convert(integer_constant(integer_type(8, false), (int64_t)clang_EvalResult_getAsUnsigned(result)), type);
     else if (clang_EvalResult_getKind(result) == CXEval_Int)
         value = convert(integer_constant(int64_type(), clang_EvalResult_getAsLongLong(result)), type);
     clang_EvalResult_dispose(result);

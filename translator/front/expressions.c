@@ -70,7 +70,8 @@ static const Expr *lower_conditional(Lowering *l, CXCursor cursor, bool value_is
     Block arms[2] = {{0}, {0}};
     const Expr *values[2] = {NULL, NULL};
     for (int i = 0; i < 2; i++) /* macros choose by type, and the other arm may hold anything */
-        values[i] = is_constant(condition, i) ? zero_of(type ? type : int32_type()) : lower_arm(l, parts[i + 1], type, &arms[i]);
+        values[i] = is_constant(condition, i) ? zero_of(type ? type : int32_type())
+                                              : lower_arm(l, parts[i + 1], type, &arms[i]);
     if (type)
         return choose(l, condition, values, arms);
     emit(l, if_else(condition, arms[0], arms[1]));
@@ -81,7 +82,8 @@ static const Expr *lower_conditional(Lowering *l, CXCursor cursor, bool value_is
 static const Expr *lower_short_conditional(Lowering *l, CXCursor cursor, CursorList parts) {
     const Expr *first = snapshot(l, lower_value(l, parts.items[0]), "first");
     Block arms[2] = {{0}, {0}};
-    const Expr *values[2] = {convert_value(l, first, type_for(l, cursor)), lower_arm(l, LAST(parts), type_for(l, cursor), &arms[1])};
+    const Expr *values[2] = {convert_value(l, first, type_for(l, cursor)),
+                             lower_arm(l, LAST(parts), type_for(l, cursor), &arms[1])};
     return choose(l, convert_value(l, first, bool_type()), values, arms);
 }
 
@@ -89,10 +91,12 @@ static const Expr *lower_unexposed(Lowering *l, CXCursor cursor) {
     if (is_implicit_cast(cursor))
         return lower_cast(l, cursor);
     CursorList parts = operands_of(cursor);
-    if (parts.count == 4 && clang_equalRanges(clang_getCursorExtent(parts.items[0]), clang_getCursorExtent(parts.items[1])))
+    if (parts.count == 4 &&
+        clang_equalRanges(clang_getCursorExtent(parts.items[0]), clang_getCursorExtent(parts.items[1])))
         return lower_short_conditional(l, cursor, parts);
     const char *reason = "this built-in form is not supported in kernels yet";
-    return has_only_constants(cursor) ? constant_or_unsupported(l, cursor, reason) : unsupported(l, cursor, "%s", reason);
+    return has_only_constants(cursor) ? constant_or_unsupported(l, cursor, reason)
+                                      : unsupported(l, cursor, "%s", reason);
 }
 
 static const Expr *lower_size(Lowering *l, CXCursor cursor) {
@@ -183,7 +187,9 @@ static const Expr *lower_expression(Lowering *l, CXCursor cursor, bool value_is_
 
 const Expr *lower_value(Lowering *l, CXCursor cursor) { return lower_expression(l, cursor, true); }
 
-const Expr *lower_condition(Lowering *l, CXCursor cursor) { return convert_value(l, lower_value(l, cursor), bool_type()); }
+const Expr *lower_condition(Lowering *l, CXCursor cursor) {
+    return convert_value(l, lower_value(l, cursor), bool_type());
+}
 
 void lower_effects(Lowering *l, CXCursor cursor) {
     while (cursor.kind == CXCursor_ParenExpr)

@@ -33,7 +33,8 @@ static void find_shared_texts(const Program *program) {
     Table owners = {0};
     FOR_EACH (compute, program->functions) {
         TextRange text = compute->outline->text;
-        ComputeFunction **owner = (ComputeFunction **)table_slot(&owners, (uintptr_t[]){(uintptr_t)text.file, text.begin}, 2 * sizeof(uintptr_t));
+        ComputeFunction **owner = (ComputeFunction **)table_slot(
+            &owners, (uintptr_t[]){(uintptr_t)text.file, text.begin}, 2 * sizeof(uintptr_t));
         if (*owner && !compute->unspliceable)
             compute->unspliceable = (*owner)->unspliceable = "its header is included more than once";
         *owner = compute;
@@ -49,7 +50,8 @@ Program *open_program(const FrontOptions *options, Diagnostics *diagnostics) {
         CursorList top_level = children_of(clang_getTranslationUnitCursor(front->source->clang));
         find_inclusions(front, top_level);
         FOR_EACH (cursor, top_level)
-            if (cursor.kind == CXCursor_FunctionDecl && !clang_Location_isInSystemHeader(clang_getCursorLocation(cursor)))
+            if (cursor.kind == CXCursor_FunctionDecl &&
+                !clang_Location_isInSystemHeader(clang_getCursorLocation(cursor)))
                 read_function(front, cursor);
         find_shared_texts(program);
     }

@@ -101,9 +101,9 @@ static Block lower_parameters(Lowering *l) {
 
 static ComputeFunction *start_compute_function(Lowering *l, CXCursor body) {
     CXType result = clang_getCursorResultType(l->definition);
-    ComputeFunction *compute =
-        NEW(ComputeFunction, .function = l->function, .is_external = clang_getCursorLinkage(l->definition) == CXLinkage_External &&
-                                                                    !clang_Cursor_isFunctionInlined(l->definition));
+    ComputeFunction *compute = NEW(ComputeFunction, .function = l->function,
+                                   .is_external = clang_getCursorLinkage(l->definition) == CXLinkage_External &&
+                                                  !clang_Cursor_isFunctionInlined(l->definition));
     if (l->function->result)
         compute->result_type = take_string(clang_getTypeSpelling(result));
     map_set(&l->front->compute_functions, l->function, compute);

@@ -16,7 +16,8 @@ SourceFile *source_file(Front *front, CXFile file) {
     SourceFile **slot = (SourceFile **)table_slot(&front->files, &id, sizeof id);
     if (!*slot) {
         SourceFile *made = *slot = NEW(SourceFile, .path = take_string(clang_getFileName(file)));
-        const char *bytes = stays_outside(front, file) ? NULL : clang_getFileContents(front->source->clang, file, &made->size);
+        const char *bytes =
+            stays_outside(front, file) ? NULL : clang_getFileContents(front->source->clang, file, &made->size);
         made->bytes = bytes ? memcpy(allocate(made->size + 1), bytes, made->size) : NULL;
         made->is_included_once = clang_isFileMultipleIncludeGuarded(front->source->clang, file);
     }

@@ -67,7 +67,8 @@ static Object *take_part(Object *object) {
             object->parts.items[other_at] = NULL;
     Object **slot = &object->parts.items[index];
     if (!*slot)
-        *slot = new_object(is_array(object->type) ? pointee_of(object->type) : type_of_cursor(object->fields.items[index]));
+        *slot =
+            new_object(is_array(object->type) ? pointee_of(object->type) : type_of_cursor(object->fields.items[index]));
     return *slot;
 }
 
@@ -79,8 +80,7 @@ static bool designate_field(Path *path, const char *name) {
         if (equal(name_of(field), name))
             return true;
         CXCursor record = clang_getTypeDeclaration(type_of_cursor(field));
-        if (clang_Cursor_isAnonymousRecordDecl(record) &&
-            clang_Type_getOffsetOf(type_of_cursor(field), name) >= 0) {
+        if (clang_Cursor_isAnonymousRecordDecl(record) && clang_Type_getOffsetOf(type_of_cursor(field), name) >= 0) {
             PUSH(*path, take_part(object));
             return designate_field(path, name);
         }
@@ -200,7 +200,8 @@ static bool has_same_fields(const Lowering *l, const Object *object, const Type 
     if (is_union(object) || object->fields.count != type->fields.count)
         return false;
     FOR_EACH (field, object->fields)
-        if (clang_Cursor_isBitField(field) || object_type(l->front, type_of_cursor(field)) != type->fields.items[field_at].type)
+        if (clang_Cursor_isBitField(field) ||
+            object_type(l->front, type_of_cursor(field)) != type->fields.items[field_at].type)
             return false;
     return true;
 }

@@ -12,7 +12,8 @@ static StringList for_headers_in(const char *text) {
             continue;
         char *header = format("---");
         int part = 0, depth = 0;
-        for (size_t i = skip_blank(text, at + strlen("for (")); text[i] && part < 3; i = skip_blank(text, skip_token(text, i))) {
+        for (size_t i = skip_blank(text, at + strlen("for (")); text[i] && part < 3;
+             i = skip_blank(text, skip_token(text, i))) {
             if (depth == 0 && (text[i] == ';' || text[i] == ')')) {
                 part++;
                 continue;

@@ -21,7 +21,7 @@ typedef struct {
     Outline *outline; /* takes the outlines of the statements being lowered; null outside a compute function's own */
     PragmaList pragmas;
     int next_pragma;
-    int asserted_depth; /* of the loops that come next */
+    int asserted_depth;    /* of the loops that come next */
     StringList privates;   /* by their own pragma */
     StringList per_thread; /* the variables that OpenMP would copy for each thread, not for each iteration */
     bool in_region;

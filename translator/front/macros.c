@@ -42,7 +42,8 @@ static size_t read_arguments(const char *bytes, size_t at, const Macro *macro, S
         depth += (bytes[at] == '(') - (bytes[at] == ')');
         bool is_last = macro->is_variadic && arguments->count == macro->parameters.count - 1;
         if (depth == 0 || (depth == 1 && bytes[at] == ',' && !is_last)) {
-            PUSH(*arguments, format("%.*s", (int)(argument.size - ends_with(text_string(&argument), " ")), text_string(&argument)));
+            PUSH(*arguments,
+                 format("%.*s", (int)(argument.size - ends_with(text_string(&argument), " ")), text_string(&argument)));
             argument = (Text){0};
             if (depth == 0)
                 return at + 1;
@@ -72,7 +73,8 @@ static const char *expand(const Macro *macro, StringList arguments) {
         if (equal(word, "##") || equal(word, "#"))
             continue;
         text_add(&text, equal(previous, "##") ? "" : " ");
-        text_add(&text, equal(previous, "#") ? quoted(argument_for(macro, arguments, word)) : argument_for(macro, arguments, word));
+        text_add(&text, equal(previous, "#") ? quoted(argument_for(macro, arguments, word))
+                                             : argument_for(macro, arguments, word));
     }
     return text_string(&text);
 }
@@ -102,7 +104,8 @@ static ExpansionList find_expansions(Front *front) {
     ExpansionList expansions = {0};
     CursorList top_level = children_of(clang_getTranslationUnitCursor(front->source->clang));
     FOR_EACH (cursor, top_level) {
-        CursorList children = is_compute_function(cursor) && clang_isCursorDefinition(cursor) ? children_of(cursor) : (CursorList){0};
+        CursorList children =
+            is_compute_function(cursor) && clang_isCursorDefinition(cursor) ? children_of(cursor) : (CursorList){0};
         FOR_EACH (child, children)
             if (child.kind == CXCursor_CompoundStmt && !is_written_out(clang_getCursorLocation(child)))
                 add_expansion(front, child, &expansions);

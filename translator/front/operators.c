@@ -26,7 +26,8 @@ static const struct {
 
 static Op op_for(enum CXBinaryOperatorKind kind) {
     int i = 0;
-    while (i < COUNT_OF(binary_operators) - 1 && binary_operators[i].plain != kind && binary_operators[i].assigning != kind)
+    while (i < COUNT_OF(binary_operators) - 1 && binary_operators[i].plain != kind &&
+           binary_operators[i].assigning != kind)
         i++;
     return binary_operators[i].op;
 }

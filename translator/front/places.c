@@ -35,7 +35,8 @@ static const char *describe(CXCursor cursor) {
     CursorList operands = operands_of(cursor);
     if (cursor.kind == CXCursor_MemberRefExpr && operands.count) {
         const char *whole = describe(operands.items[0]);
-        return format("%s%s%s", whole ? whole : "", is_pointer_value(type_of_cursor(operands.items[0])) ? "->" : ".", name_of(cursor));
+        return format("%s%s%s", whole ? whole : "", is_pointer_value(type_of_cursor(operands.items[0])) ? "->" : ".",
+                      name_of(cursor));
     }
     FOR_EACH (each, operands)
         if (is_pointer_value(type_of_cursor(each)))
@@ -61,7 +62,8 @@ const Expr *advance_pointer(Lowering *l, CXCursor pointer_cursor, const Expr *po
 
 /* An array object of known size, as opposed to a pointer or a parameter that is written like one. */
 static bool is_array_object(CXCursor cursor) {
-    return is_place(cursor) && type_of_cursor(cursor).kind == CXType_ConstantArray && !has_variable_size(type_of_cursor(cursor)) &&
+    return is_place(cursor) && type_of_cursor(cursor).kind == CXType_ConstantArray &&
+           !has_variable_size(type_of_cursor(cursor)) &&
            (cursor.kind != CXCursor_DeclRefExpr || clang_getCursorReferenced(cursor).kind != CXCursor_ParmDecl);
 }
 
@@ -88,8 +90,9 @@ const Expr *field_of(Lowering *l, const Expr *record, CXCursor field) {
     const Type *type = object_type(l->front, type_of_cursor(field));
     if (clang_Cursor_isBitField(field)) {
         if (root_variable(record))
-            emit(l, NEW(Stmt, .kind = STMT_OPAQUE, .span = record->span, .effect = EFFECT_NONE,
-                        .arguments = EXPRS(address_of(record)), .reason = "bit-fields are not supported in kernels yet"));
+            emit(l,
+                 NEW(Stmt, .kind = STMT_OPAQUE, .span = record->span, .effect = EFFECT_NONE,
+                     .arguments = EXPRS(address_of(record)), .reason = "bit-fields are not supported in kernels yet"));
         return unsupported_place(l, field, "bit-fields are not supported in kernels yet");
     }
     int64_t at_byte = clang_Cursor_getOffsetOfField(field) / 8;

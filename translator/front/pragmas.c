@@ -53,7 +53,8 @@ static bool read_pragma(Pragma *pragma, StringList words) {
     const char *directive = read_directive(pragma, words);
     bool is_omp = starts_with(directive, "pragma omp "), is_acc = starts_with(directive, "pragma acc ");
     if (!is_omp && !is_acc)
-        return starts_with(directive, "pragma ") && HAS_ANY(directive, "unroll", "nounroll", "ivdep", "loop", "vector", "novector");
+        return starts_with(directive, "pragma ") &&
+               HAS_ANY(directive, "unroll", "nounroll", "ivdep", "loop", "vector", "novector");
     /* Under `acc kernels`, and with these clauses, the user leaves the proof to the compiler or gives it up. */
     bool is_withheld = HAS_ANY(directive, "seq", "auto", "ordered", "inscan", "if") ||
                        (HAS_ANY(directive, "kernels") && !HAS_ANY(directive, "independent"));
@@ -92,7 +93,8 @@ static StringList operator_words(Front *front, CXFile file, TextRange *name) {
     size_t next = skip_blank(bytes, name->end), end = bytes[next] == '(' ? skip_brackets(bytes, next) : name->end;
     StringList words = {0}, directive = {0};
     next = skip_blank(bytes, end);
-    if (!is_name_character(bytes[name->begin]) || !starts_with(bytes + next, "for") || skip_token(bytes, next) != next + strlen("for"))
+    if (!is_name_character(bytes[name->begin]) || !starts_with(bytes + next, "for") ||
+        skip_token(bytes, next) != next + strlen("for"))
         return words;
     CXTranslationUnit unit = front->source->clang;
     CXCursor use = clang_getCursor(unit, clang_getLocationForOffset(unit, file, (unsigned)name->begin));

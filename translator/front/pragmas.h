@@ -6,12 +6,12 @@
 
 typedef struct {
     TextRange text;
-    bool asserts_loop;  /* the next loop's iterations may run in any order */
-    bool opens_region;  /* variables declared in the next statement are private */
-    bool synchronises;  /* the loops around it rely on more than independence */
-    int depth;          /* of the loops that it asserts */
+    bool asserts_loop; /* the next loop's iterations may run in any order */
+    bool opens_region; /* variables declared in the next statement are private */
+    bool synchronises; /* the loops around it rely on more than independence */
+    int depth;         /* of the loops that it asserts */
     StringList privates;
-    StringList copied;  /* each thread has its own, which starts or ends as the shared one */
+    StringList copied; /* each thread has its own, which starts or ends as the shared one */
 } Pragma;
 typedef LIST(Pragma) PragmaList;
 

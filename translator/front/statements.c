@@ -32,16 +32,18 @@ const Expr *lower_header(Lowering *l, CXCursor cursor, OutlineKind kind, bool is
 }
 
 void outline_value(Lowering *l, CXCursor cursor, const Expr *value, int count) {
-    if (!l->outline || is_aggregate(value->type) || value->type == pointer_type() || cursor.kind == CXCursor_InitListExpr)
+    if (!l->outline || is_aggregate(value->type) || value->type == pointer_type() ||
+        cursor.kind == CXCursor_InitListExpr)
         return;
     Block code = {0};
     const Var *result = new_var("kiln_value", value->type, value->span);
     append_block(&code, (Block){l->out->items + count, l->out->count - count, 0});
     PUSH(code, assign(variable(result), value));
     TextRange text = text_of(l->front, cursor), whole = l->outline->text;
-    l->outline->value = NEW(Outline, .ir = labelled_block(NULL, code), .span = span_of(cursor), .text = text, .result = result,
-                            .is_spliceable = text.file && text.file == whole.file && text.begin > whole.begin && text.end < whole.end &&
-                                             is_written_out(clang_getRangeStart(clang_getCursorExtent(cursor))));
+    l->outline->value =
+        NEW(Outline, .ir = labelled_block(NULL, code), .span = span_of(cursor), .text = text, .result = result,
+            .is_spliceable = text.file && text.file == whole.file && text.begin > whole.begin && text.end < whole.end &&
+                             is_written_out(clang_getRangeStart(clang_getCursorExtent(cursor))));
 }
 
 static void lower_if(Lowering *l, CXCursor cursor) {
@@ -80,8 +82,9 @@ static void lower_label(Lowering *l, CXCursor cursor) {
     CursorList children = children_of(cursor);
     l->has_jumps = true;
     emit(l, NEW(Stmt, .kind = STMT_OPAQUE, .span = span_of(cursor), .effect = EFFECT_NONE,
-                .reason = cursor.kind == CXCursor_LabelStmt ? "'goto' and its labels are not supported in kernels yet"
-                                                            : "a case label inside another statement is not supported in kernels yet"));
+                .reason = cursor.kind == CXCursor_LabelStmt
+                              ? "'goto' and its labels are not supported in kernels yet"
+                              : "a case label inside another statement is not supported in kernels yet"));
     lower_statement(l, LAST(children));
 }
 
@@ -165,7 +168,9 @@ static void apply_pragmas_before(Lowering *l, CXCursor cursor, TextRange text) {
 }
 
 static Outline *start_outline(Lowering *l, CXCursor cursor) {
-    OutlineKind kind = is_loop(cursor) ? OUTLINE_LOOP : cursor.kind == CXCursor_DeclStmt ? OUTLINE_DECLARATION : OUTLINE_STATEMENT;
+    OutlineKind kind = is_loop(cursor)                    ? OUTLINE_LOOP
+                       : cursor.kind == CXCursor_DeclStmt ? OUTLINE_DECLARATION
+                                                          : OUTLINE_STATEMENT;
     Outline *outline = NEW(Outline, .kind = kind, .span = span_of(cursor), .text = statement_text(l->front, cursor),
                            .ends_in_own_token = cursor.kind == CXCursor_CompoundStmt || cursor.kind == CXCursor_DoStmt);
     PUSH(l->outline->children, outline);

@@ -41,7 +41,8 @@ static ArmList lower_arms(Lowering *l, const Expr *key, CursorList statements) {
 static bool ends_in_exit(Block block) {
     if (!block.count)
         return false;
-    return LAST(block)->kind == STMT_EXIT || (LAST(block)->kind == STMT_BLOCK && !LAST(block)->label && ends_in_exit(LAST(block)->body));
+    return LAST(block)->kind == STMT_EXIT ||
+           (LAST(block)->kind == STMT_BLOCK && !LAST(block)->label && ends_in_exit(LAST(block)->body));
 }
 
 void lower_switch(Lowering *l, CXCursor cursor) {

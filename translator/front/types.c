@@ -48,7 +48,7 @@ const char *why_not_computable(CXType type) {
         CXType half = clang_getElementType(type);
         return half.kind == CXType_Float || half.kind == CXType_Double ? NULL
                : half.kind == CXType_LongDouble                        ? why_not_computable(half)
-                                                                       : "only complex floats and doubles are supported";
+                                                : "only complex floats and doubles are supported";
     }
     case CXType_Void:
     case CXType_Bool:
@@ -73,7 +73,8 @@ const Type *object_type(Front *front, CXType type) {
     if (why_not_computable(type) || type.kind == CXType_Void)
         return blob_like(type, "opaque");
     if (is_array(type))
-        return array_type(object_type(front, pointee_of(type)), type.kind == CXType_ConstantArray ? clang_getArraySize(type) : 0);
+        return array_type(object_type(front, pointee_of(type)),
+                          type.kind == CXType_ConstantArray ? clang_getArraySize(type) : 0);
     switch (type.kind) {
     case CXType_Bool: return bool_type();
     case CXType_Float16:

@@ -127,8 +127,9 @@ Unit *parse_source_again(Front *front) {
     Unit *unit = NEW(Unit, .kind = UNIT_SOURCE);
     StringList flags = user_flags(front);
     PUSH(front->units, unit);
-    unit->clang = clang_parseTranslationUnit(front->index, front->options->path, flags.items, flags.count, front->replaced_files.items,
-                                             (unsigned)front->replaced_files.count, CXTranslationUnit_DetailedPreprocessingRecord);
+    unit->clang = clang_parseTranslationUnit(front->index, front->options->path, flags.items, flags.count,
+                                             front->replaced_files.items, (unsigned)front->replaced_files.count,
+                                             CXTranslationUnit_DetailedPreprocessingRecord);
     return unit;
 }
 

@@ -24,9 +24,9 @@ typedef struct Front {
     LIST(Unit *) units;
     UnsavedList replaced_files; /* the user's, with macros written out */
     Table units_by_path, helper_texts, library_index, call_sites;
-    Table files;                                       /* SourceFile by CXFile */
+    Table files;                                      /* SourceFile by CXFile */
     Table functions, variables, records, array_sizes; /* by declaration */
-    Table compute_functions;                           /* ComputeFunction by Function */
+    Table compute_functions;                          /* ComputeFunction by Function */
 } Front;
 
 /* Reports the source's errors. */

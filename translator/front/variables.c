@@ -58,8 +58,11 @@ static void describe_local(const Lowering *l, Var *var, CXCursor declaration) {
     var->is_sized_array = declaration.kind == CXCursor_VarDecl && has_variable_size(type);
     bool is_pointer = declaration.kind == CXCursor_ParmDecl || var->is_sized_array;
     var->type = is_pointer ? value_type(l->front, type) : object_type(l->front, type);
-    if (is_pointer_value(type) && var->type == pointer_type() && !has_variable_size(pointee_of(type)) && !why_not_computable(pointee_of(type)))
-        var->pointee_size = clang_Type_getSizeOf(pointee_of(type)) > 0 && !is_pointer_value(pointee_of(type)) ? clang_Type_getSizeOf(pointee_of(type)) : 0;
+    if (is_pointer_value(type) && var->type == pointer_type() && !has_variable_size(pointee_of(type)) &&
+        !why_not_computable(pointee_of(type)))
+        var->pointee_size = clang_Type_getSizeOf(pointee_of(type)) > 0 && !is_pointer_value(pointee_of(type))
+                                ? clang_Type_getSizeOf(pointee_of(type))
+                                : 0;
     var->is_restrict = clang_isRestrictQualifiedType(type);
 }
 
@@ -93,7 +96,8 @@ static void lower_sized_array(Lowering *l, const Var *var, CXType type, const Ex
     }
     emit(l, NEW(Stmt, .kind = STMT_OPAQUE, .span = var->span, .target = variable(var), .effect = EFFECT_NONE,
                 .reason = format("the local array '%s' has a variable length, which kernels do not support yet; "
-                                 "give it a constant one", var->name)));
+                                 "give it a constant one",
+                                 var->name)));
 }
 
 static void lower_local(Lowering *l, CXCursor declaration) {
@@ -124,6 +128,7 @@ void lower_declaration(Lowering *l, CXCursor declaration) {
         PUSH(l->per_thread, name_of(declaration));
     if (!clang_Cursor_hasVarDeclGlobalStorage(declaration))
         lower_local(l, declaration);
-    else if (variable_for(l, declaration)->naming == NAMED_IN_FUNCTION && variable_for(l, declaration)->storage == STORAGE_GLOBAL)
+    else if (variable_for(l, declaration)->naming == NAMED_IN_FUNCTION &&
+             variable_for(l, declaration)->storage == STORAGE_GLOBAL)
         emit(l, declare(variable_for(l, declaration))); /* shows from where on it can be named */
 }

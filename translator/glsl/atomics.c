@@ -14,14 +14,18 @@ static const Type *word_of(const Type *type) { return integer_type(type->size ==
 static const char *native_atomic(const Bins *bins) {
     if (bins->type->kind == TYPE_FLOAT || bins->type->size < 4 || bins->op == OP_MULTIPLY)
         return NULL;
-    return bins->op == OP_ADD ? "atomicAdd" : bins->op == OP_BIT_AND ? "atomicAnd" : bins->op == OP_BIT_OR ? "atomicOr" : "atomicXor";
+    return bins->op == OP_ADD       ? "atomicAdd"
+           : bins->op == OP_BIT_AND ? "atomicAnd"
+           : bins->op == OP_BIT_OR  ? "atomicOr"
+                                    : "atomicXor";
 }
 
 static const char *updated_bits(const Bins *bins) {
     const Type *type = bins->type;
     const char *op = op_spelling(bins->op);
     if (type->kind == TYPE_FLOAT)
-        return bits_of(type, format("%s(old) %s value", type->size == 4 ? "uintBitsToFloat" : "uint64BitsToDouble", op));
+        return bits_of(type,
+                       format("%s(old) %s value", type->size == 4 ? "uintBitsToFloat" : "uint64BitsToDouble", op));
     if (type->size >= 4)
         return format("old %s %s", op, bits_of(type, "value"));
     return format("bitfieldInsert(old, (old >> bit) %s uint(value), bit, %ld)", op, 8 * type->size);
@@ -42,13 +46,18 @@ static void write_atomic(Module *m, Text *out, const Bins *bins, const char *wor
 
 static const char *memory_update(Module *m, const Bins *bins) {
     const char *name = NULL, *type = glsl_type(m, bins->type), *reference = reference_type(m, word_of(bins->type));
-    const char *verb = bins->op == OP_ADD ? "add" : bins->op == OP_MULTIPLY ? "multiply" : bins->op == OP_BIT_AND ? "and" : bins->op == OP_BIT_OR ? "or" : "xor";
+    const char *verb = bins->op == OP_ADD        ? "add"
+                       : bins->op == OP_MULTIPLY ? "multiply"
+                       : bins->op == OP_BIT_AND  ? "and"
+                       : bins->op == OP_BIT_OR   ? "or"
+                                                 : "xor";
     if (!claim_name(m, format("atomic_%s_%s", verb, type), &name))
         return name;
     text_open(&m->functions, "void %s(uint64_t address, %s value)", name, type);
     if (bins->type->size < 4)
         text_line(&m->functions, "int bit = 8 * (int(address) & 3);");
-    text_line(&m->functions, "%s memory = %s(%s);", reference, reference, bins->type->size < 4 ? "address & ~3ul" : "address");
+    text_line(&m->functions, "%s memory = %s(%s);", reference, reference,
+              bins->type->size < 4 ? "address & ~3ul" : "address");
     write_atomic(m, &m->functions, bins, "memory.value");
     text_close(&m->functions, "}");
     return name;
@@ -61,18 +70,24 @@ static const char *argument_name(Module *m, const Var *var) { return name_for(&m
 static const char *shared_array(Module *m, const Bins *bins) {
     const char *name = NULL;
     if (claim_name(m, format("%s_shared", argument_name(m, bins->begin)), &name))
-        text_line(&m->globals, "shared %s %s[%ld];", glsl_type(m, word_of(bins->type)), name, shared_bytes(m) / bins->type->size);
+        text_line(&m->globals, "shared %s %s[%ld];", glsl_type(m, word_of(bins->type)), name,
+                  shared_bytes(m) / bins->type->size);
     return name;
 }
 
-static const char *gathered_bytes(Module *m, const Bins *bins) { return format("min(%s, %ldu)", argument_name(m, bins->bytes), shared_bytes(m)); }
+static const char *gathered_bytes(Module *m, const Bins *bins) {
+    return format("min(%s, %ldu)", argument_name(m, bins->bytes), shared_bytes(m));
+}
 
-static const char *shift_text(Module *m, const Var *shift) { return shift ? format(" + %s", argument_name(m, shift)) : ""; }
+static const char *shift_text(Module *m, const Var *shift) {
+    return shift ? format(" + %s", argument_name(m, shift)) : "";
+}
 
 static void write_lookup_update(Module *m, Text *out, const Bins *bins, const char *in_memory) {
     require_lookup(m);
     if (m->frame_bytes) {
-        const char *load = load_function(m, bins->type, 8, SPACE_FRAME), *store = store_function(m, bins->type, 8, SPACE_FRAME);
+        const char *load = load_function(m, bins->type, 8, SPACE_FRAME),
+                   *store = store_function(m, bins->type, 8, SPACE_FRAME);
         text_open(out, "if ((address & 0x%lxul) != 0ul)", FRAME_TAG);
         text_line(out, "%s(address, %s(address) %s value);", store, load, op_spelling(bins->op));
         text_line(out, "return;");
@@ -87,10 +102,12 @@ const char *update_function(Module *m, const Stmt *update) {
     const Bins *bins = &m->nest->bins.items[update->bins - 1];
     const char *in_memory = memory_update(m, bins), *name = NULL;
     bool looks_up = update->target->space == SPACE_ANY;
-    if (!claim_name(m, format("update_%s_%d%s", bins->boxes.items[0]->name, update->bins, looks_up ? "_any" : ""), &name))
+    if (!claim_name(m, format("update_%s_%d%s", bins->boxes.items[0]->name, update->bins, looks_up ? "_any" : ""),
+                    &name))
         return name;
     Text text = {0};
-    text_open(&text, "void %s(uint64_t address, %s value%s)", name, glsl_type(m, bins->type), looks_up ? ", uint line, inout u64vec3 range" : "");
+    text_open(&text, "void %s(uint64_t address, %s value%s)", name, glsl_type(m, bins->type),
+              looks_up ? ", uint line, inout u64vec3 range" : "");
     if (looks_up) {
         write_lookup_update(m, &text, bins, in_memory);
     } else if (bins->begin) {
@@ -127,13 +144,15 @@ void write_bins(Module *m, Text *out, bool is_start) {
         if (!bins.begin)
             continue;
         const char *bin = format("%s[kiln_bin]", shared_array(m, &bins)), *identity = identity_bits(m, &bins);
-        text_open(out, "for (uint kiln_bin = kiln_lane; kiln_bin < %s / %ldu; kiln_bin += kiln_lanes)", gathered_bytes(m, &bins), bins.type->size);
+        text_open(out, "for (uint kiln_bin = kiln_lane; kiln_bin < %s / %ldu; kiln_bin += kiln_lanes)",
+                  gathered_bytes(m, &bins), bins.type->size);
         if (is_start) {
             text_line(out, "%s = %s;", bin, identity);
         } else {
             text_line(out, "if (%s != %s)", bin, identity);
-            text_line(out, "    %s(%s%s + %ldul * kiln_bin, %s);", memory_update(m, &bins), argument_name(m, bins.begin),
-                      shift_text(m, bins.shift), bins.type->size, value_of_bits(m, bins.type, bin));
+            text_line(out, "    %s(%s%s + %ldul * kiln_bin, %s);", memory_update(m, &bins),
+                      argument_name(m, bins.begin), shift_text(m, bins.shift), bins.type->size,
+                      value_of_bits(m, bins.type, bin));
         }
         text_close(out, "}");
     }

@@ -9,15 +9,18 @@
 enum { HEADER_WORDS = 5, OP_DECORATE = 71, NO_CONTRACTION = 42 };
 enum { OP_TYPE_VOID = 19, OP_F_NEGATE = 127, OP_F_ADD = 129, OP_F_SUB = 131, OP_F_MUL = 133, OP_F_DIV = 136 };
 enum { OP_VECTOR_TIMES_SCALAR = 142, OP_DOT = 148, OP_TYPE_FORWARD_POINTER = 39 };
+enum { OP_CONVERT_F_TO_U = 109, OP_CONVERT_U_TO_F = 112, OP_F_CONVERT = 115 };
 
 static bool is_started;
 
 static bool is_float_arithmetic(uint32_t opcode) {
-    return opcode == OP_F_NEGATE || opcode == OP_F_ADD || opcode == OP_F_SUB || opcode == OP_F_MUL || opcode == OP_F_DIV ||
-           (opcode >= OP_VECTOR_TIMES_SCALAR && opcode <= OP_DOT);
+    return opcode == OP_F_NEGATE || opcode == OP_F_ADD || opcode == OP_F_SUB || opcode == OP_F_MUL ||
+           opcode == OP_F_DIV || (opcode >= OP_VECTOR_TIMES_SCALAR && opcode <= OP_DOT) ||
+           (opcode >= OP_CONVERT_F_TO_U && opcode <= OP_CONVERT_U_TO_F) || opcode == OP_F_CONVERT;
 }
 
-/* Without this, drivers reassociate. GLSL's `precise` reaches only what flows into a variable of the same function. */
+/* Without this, drivers reassociate, and drop a conversion there and back. GLSL's `precise` reaches only what flows
+ * into a variable of the same function. */
 static Spirv with_exact_arithmetic(const uint32_t *words, size_t count) {
     size_t first_type = HEADER_WORDS;
     while ((words[first_type] & 0xffff) < OP_TYPE_VOID || (words[first_type] & 0xffff) > OP_TYPE_FORWARD_POINTER)
@@ -26,7 +29,8 @@ static Spirv with_exact_arithmetic(const uint32_t *words, size_t count) {
     for (size_t i = 0; i < first_type; i++)
         PUSH(spirv, words[i]);
     for (size_t i = first_type; i < count; i += words[i] >> 16) {
-        const uint32_t decoration[] = {3 << 16 | OP_DECORATE, is_float_arithmetic(words[i] & 0xffff) ? words[i + 2] : 0, NO_CONTRACTION};
+        const uint32_t decoration[] = {3 << 16 | OP_DECORATE, is_float_arithmetic(words[i] & 0xffff) ? words[i + 2] : 0,
+                                       NO_CONTRACTION};
         for (int k = 0; decoration[1] && k < COUNT_OF(decoration); k++)
             PUSH(spirv, decoration[k]);
     }
@@ -49,18 +53,22 @@ static void report_failure(const Shader *shader, const char *log, Diagnostics *d
     long line = error ? strtol(error + strlen("ERROR: 0:"), &message, 10) : 0;
     message += strspn(message, ": ");
     const Verbatim *culprit = NULL;
-    for (const Verbatim *each = shader->verbatim.items; each && each < shader->verbatim.items + shader->verbatim.count; each++) {
+    for (const Verbatim *each = shader->verbatim.items; each && each < shader->verbatim.items + shader->verbatim.count;
+         each++) {
         const char *start = strstr(shader->source, each->text);
         /* A body that leaves a bracket open shows only further down. */
-        if (start && line >= line_at(shader->source, start) && (!each->function->is_library || line <= line_at(shader->source, start + strlen(each->text))))
+        if (start && line >= line_at(shader->source, start) &&
+            (!each->function->is_library || line <= line_at(shader->source, start + strlen(each->text))))
             culprit = each;
     }
     int length = (int)strcspn(message, "\n");
     if (culprit)
-        report(diagnostics, SEVERITY_ERROR, culprit->function->glsl_span, "in the GLSL body of '%s': %.*s", culprit->function->name, length, message);
+        report(diagnostics, SEVERITY_ERROR, culprit->function->glsl_span, "in the GLSL body of '%s': %.*s",
+               culprit->function->name, length, message);
     else
         report(diagnostics, SEVERITY_ERROR, shader->span,
-               "glslang refuses line %ld of this loop's shader: %.*s; this is a fault in Kiln, please report it with --emit=glsl",
+               "glslang refuses line %ld of this loop's shader: %.*s; this is a fault in Kiln, please report it with "
+               "--emit=glsl",
                line, length, message);
 }
 

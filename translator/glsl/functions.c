@@ -33,7 +33,8 @@ static const char *variable_text(Writer *w, const Var *var) {
     if (has_half(var->value)) { /* GLSL cannot work these out as constants */
         Function *table = map_get(&m->sites, var);
         if (!table) {
-            map_set(&m->sites, var, table = NEW(Function, .name = var->name, .result = new_temporary("table", var->type, var->span)));
+            map_set(&m->sites, var,
+                    table = NEW(Function, .name = var->name, .result = new_temporary("table", var->type, var->span)));
             table->body = block_of(assign(variable(table->result), var->value));
         }
         return format("%s()", glsl_function(m, table));
@@ -71,13 +72,17 @@ static const char *address_text(Writer *w, const Expr *place, bool with_shift) {
     const char *pointer = text_of(w, operand(place, 0));
     if (!place->var || !with_shift || place->space != SPACE_DIRECT)
         return pointer;
-    return format(operand(place, 0)->kind == EXPR_SELECT ? "(%s) + %s" : "%s + %s", pointer, variable_text(w, place->var));
+    return format(operand(place, 0)->kind == EXPR_SELECT ? "(%s) + %s" : "%s + %s", pointer,
+                  variable_text(w, place->var));
 }
 
-static const char *lookup_text(Writer *w, const Expr *place) { return place->space == SPACE_ANY ? lookup_arguments(w->m, place) : ""; }
+static const char *lookup_text(Writer *w, const Expr *place) {
+    return place->space == SPACE_ANY ? lookup_arguments(w->m, place) : "";
+}
 
 static const char *load_text(Writer *w, const Expr *place) {
-    const char *address = address_text(w, place, true), *function = load_function(w->m, place->type, place->align, place->space);
+    const char *address = address_text(w, place, true),
+               *function = load_function(w->m, place->type, place->align, place->space);
     return format("%s(%s%s)", function, address, lookup_text(w, place));
 }
 
@@ -85,18 +90,23 @@ static const char *store_text(Syntax *syntax, const Stmt *stmt) {
     Writer *w = (Writer *)syntax;
     const Expr *place = stmt->target;
     const char *address = address_text(w, place, stmt->kind != STMT_UPDATE), *value = text_of(w, stmt->value);
-    const char *function = stmt->kind == STMT_UPDATE ? update_function(w->m, stmt) : store_function(w->m, place->type, place->align, place->space);
+    const char *function = stmt->kind == STMT_UPDATE ? update_function(w->m, stmt)
+                                                     : store_function(w->m, place->type, place->align, place->space);
     return format("%s(%s, %s%s)", function, address, value, lookup_text(w, place));
 }
 
 static const char *offset_text(Writer *w, const Expr *expr) {
     const Expr *index = operand(expr, 1);
-    const char *pointer = operand(expr, 0)->kind == EXPR_OFFSET ? text_of(w, operand(expr, 0)) : operand_text(&w->syntax, expr, 0);
+    const char *pointer =
+        operand(expr, 0)->kind == EXPR_OFFSET ? text_of(w, operand(expr, 0)) : operand_text(&w->syntax, expr, 0);
     if (index->kind == EXPR_CONSTANT) {
         int64_t bytes = (int64_t)((uint64_t)index->integer * (uint64_t)expr->integer);
-        return bytes ? format("%s %c %luul", pointer, bytes < 0 ? '-' : '+', bytes < 0 ? 0 - (uint64_t)bytes : (uint64_t)bytes) : pointer;
+        return bytes ? format("%s %c %luul", pointer, bytes < 0 ? '-' : '+',
+                              bytes < 0 ? 0 - (uint64_t)bytes : (uint64_t)bytes)
+                     : pointer;
     }
-    return format("%s + %suint64_t(%s)", pointer, expr->integer == 1 ? "" : format("%ldul * ", expr->integer), text_of(w, index));
+    return format("%s + %suint64_t(%s)", pointer, expr->integer == 1 ? "" : format("%ldul * ", expr->integer),
+                  text_of(w, index));
 }
 
 /* GLSL leaves % undefined for negative operands. */
@@ -111,7 +121,8 @@ static const char *binary_text(Writer *w, const Expr *expr) {
     if (expr->op == OP_REMAINDER && expr->type->is_signed)
         return remainder_text(w, expr);
     if (is_comparison(expr->op) && operand(expr, 1)->kind == EXPR_CONSTANT && operand(expr, 1)->real == 0)
-        return format("%s %s %s", operand_text(&w->syntax, expr, 0), op_spelling(expr->op), constant_text(w->m, operand(expr, 1)));
+        return format("%s %s %s", operand_text(&w->syntax, expr, 0), op_spelling(expr->op),
+                      constant_text(w->m, operand(expr, 1)));
     return operator_text(&w->syntax, expr);
 }
 
@@ -159,7 +170,8 @@ static const char *element_text(Writer *w, const Expr *expr) {
     const char *array = operand_text(&w->syntax, expr, 0);
     const Expr *index = operand(expr, 1);
     /* Dead code may index out of range, which is an error in GLSL. */
-    bool is_outside = index->kind == EXPR_CONSTANT && (index->integer < 0 || index->integer >= operand(expr, 0)->type->length);
+    bool is_outside =
+        index->kind == EXPR_CONSTANT && (index->integer < 0 || index->integer >= operand(expr, 0)->type->length);
     return format("%s[%s]", array, is_outside ? "0" : text_of(w, index));
 }
 
@@ -192,10 +204,14 @@ static const char *declaration_text(Syntax *syntax, const Var *var) {
 
 static const char *function_text(Module *m, const Function *function, Block body) {
     Text text = {0};
-    Writer w = {{&text, expr_text, declaration_text, store_text, {0}}, m, function, {.outer = &m->names, .is_reserved = is_reserved_in_glsl}};
+    Writer w = {{&text, expr_text, declaration_text, store_text, {0}},
+                m,
+                function,
+                {.outer = &m->names, .is_reserved = is_reserved_in_glsl}};
     StringList parameters = {0};
     FOR_EACH (var, function->parameters)
-        PUSH(parameters, function->glsl && *var->name ? format("%s %s", glsl_type(m, var->type), var->name) : declaration_text(&w.syntax, var));
+        PUSH(parameters, function->glsl && *var->name ? format("%s %s", glsl_type(m, var->type), var->name)
+                                                      : declaration_text(&w.syntax, var));
     const char *result = function->result ? glsl_type(m, function->result->type) : "void";
     text_open(&text, "%s %s(%s)", result, name_for(&m->names, function, function->name), join(parameters, ", "));
     if (function->glsl)
@@ -215,7 +231,8 @@ const char *glsl_function(Module *m, Function *function) {
         normalise_function(function);
     Block body = function->glsl ? (Block){0} : lower_for_glsl(m, function);
     m->loops |= function->glsl || find_stmt(body, STMT_LOOP);
-    /* The first time adds all that it needs to the module, so that the second keeps its variables clear of their names. */
+    /* The first time adds all that it needs to the module, so that the second keeps its variables clear of their names.
+     */
     function_text(m, function, body);
     const char *text = function_text(m, function, body);
     text_line(&m->functions, "%s", "");

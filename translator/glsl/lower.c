@@ -1,4 +1,5 @@
-/* Replaces what GLSL lacks or does otherwise than C: addresses of variables, _Float16, division and some conversions. */
+/* Replaces what GLSL lacks or does otherwise than C: addresses of variables, _Float16, division and some conversions.
+ */
 #include "glsl/module.h"
 #include "ir/verify.h"
 #include "ir/walk.h"
@@ -20,9 +21,11 @@ static const Expr *call_library(const Lowering *l, const char *name, ExprList ar
 static const Expr *convert_half(const Lowering *l, const Expr *value, const Type *to) {
     const Type *bits = integer_type(2, false), *single = float_type(4);
     if (is_half(value->type))
-        return convert(call_library(l, "kiln_op_half_to_f32", EXPRS(convert(bitcast(value, bits), integer_type(4, false)))), to);
+        return convert(
+            call_library(l, "kiln_op_half_to_f32", EXPRS(convert(bitcast(value, bits), integer_type(4, false)))), to);
     /* An integer that a float rounds is infinite as a half anyway. */
-    bool is_single = value->type != float_type(8) || (value->kind == EXPR_CONSTANT && convert(value, single)->real == value->real);
+    bool is_single =
+        value->type != float_type(8) || (value->kind == EXPR_CONSTANT && convert(value, single)->real == value->real);
     const Expr *half = is_single ? call_library(l, "kiln_op_f32_to_half", EXPRS(convert(value, single)))
                                  : call_library(l, "kiln_op_f64_to_half", EXPRS(value));
     return bitcast(convert(half, bits), to);
@@ -42,7 +45,16 @@ static const Expr *lower_conversion(const Lowering *l, const Expr *expr) {
     return expr;
 }
 
-static bool is_power_of_two(const Expr *expr) { return expr->kind == EXPR_CONSTANT && fabs(frexp(expr->real, &(int){0})) == 0.5 && fabs(log2(fabs(expr->real))) < 100; }
+static bool is_power_of_two(const Expr *expr) {
+    return expr->kind == EXPR_CONSTANT && fabs(frexp(expr->real, &(int){0})) == 0.5 &&
+           fabs(log2(fabs(expr->real))) < 100;
+}
+
+/* A driver that knows the integer to be 0 would fold the product to 0, even by an infinity. */
+static const Expr *opaque_if_converted(const Expr *factor) {
+    bool is_converted = factor->kind == EXPR_CONVERT && operand(factor, 0)->type->kind != TYPE_FLOAT;
+    return is_converted ? binary(OP_ADD, factor, zero_of(factor->type)) : factor;
+}
 
 static const Expr *lower_binary(const Lowering *l, const Expr *expr) {
     const Expr *left = operand(expr, 0), *right = operand(expr, 1);
@@ -51,14 +63,22 @@ static const Expr *lower_binary(const Lowering *l, const Expr *expr) {
             return binary(OP_MULTIPLY, left, real_constant(expr->type, 1 / right->real));
         return call_library(l, format("kiln_op_divide_%s", expr->type->name), expr->operands);
     }
-    /* lavapipe 22 compares a sign-extended int with a constant wrongly. With the sign bit flipped, it does not notice. */
+    if (expr->op == OP_MULTIPLY && expr->type->kind == TYPE_FLOAT && !l->function->is_library &&
+        !l->m->plan->options.fast_math && left->kind != EXPR_CONSTANT && right->kind != EXPR_CONSTANT)
+        return binary(OP_MULTIPLY, opaque_if_converted(left), opaque_if_converted(right));
+    /* lavapipe 22 compares a sign-extended int with a constant wrongly. With the sign bit flipped, it does not notice.
+     */
     if (is_comparison(expr->op) && left->type == int64_type()) {
         const Expr *sign = integer_constant(integer_type(8, false), INT64_MIN);
-        return binary(expr->op, binary(OP_ADD, convert(left, sign->type), sign), binary(OP_ADD, convert(right, sign->type), sign));
+        return binary(expr->op, binary(OP_ADD, convert(left, sign->type), sign),
+                      binary(OP_ADD, convert(right, sign->type), sign));
     }
     /* Undefined too is `x >> (32 - n)` in a rotation where n is 0, and CPUs mask the count. */
-    if ((expr->op == OP_SHIFT_LEFT || expr->op == OP_SHIFT_RIGHT) && right->kind != EXPR_CONSTANT && !l->function->is_library)
-        return binary(expr->op, left, binary(OP_BIT_AND, convert(right, int32_type()), integer_constant(int32_type(), 8 * expr->type->size - 1)));
+    if ((expr->op == OP_SHIFT_LEFT || expr->op == OP_SHIFT_RIGHT) && right->kind != EXPR_CONSTANT &&
+        !l->function->is_library)
+        return binary(
+            expr->op, left,
+            binary(OP_BIT_AND, convert(right, int32_type()), integer_constant(int32_type(), 8 * expr->type->size - 1)));
     return expr;
 }
 

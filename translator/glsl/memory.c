@@ -9,9 +9,13 @@
 
 static const char *transfer_function(Module *m, const Type *type, int align, Space space, bool is_store);
 
-const char *load_function(Module *m, const Type *type, int align, Space space) { return transfer_function(m, type, align, space, false); }
+const char *load_function(Module *m, const Type *type, int align, Space space) {
+    return transfer_function(m, type, align, space, false);
+}
 
-const char *store_function(Module *m, const Type *type, int align, Space space) { return transfer_function(m, type, align, space, true); }
+const char *store_function(Module *m, const Type *type, int align, Space space) {
+    return transfer_function(m, type, align, space, true);
+}
 
 static int natural_alignment(const Type *type) {
     int align = is_aggregate(type) ? 1 : (int)type->size;
@@ -49,7 +53,8 @@ static void by_parts(const Transfer *t) {
     StringList parts = {0};
     for (int64_t i = 0; i < part_count(t->type); i++) {
         Field field = part_of(t->type, i);
-        const char *function = transfer_function(t->m, field.type, align_at(t->align, field.offset), t->space, t->is_store);
+        const char *function =
+            transfer_function(t->m, field.type, align_at(t->align, field.offset), t->space, t->is_store);
         if (t->is_store)
             text_line(t->out, "%s(%s, %s);", function, at_offset(field.offset), part_text(t->m, "value", t->type, i));
         else
@@ -79,7 +84,8 @@ static void by_pieces(const Transfer *t, int width) {
     StringList pieces = {0};
     for (int64_t at_byte = 0; at_byte < t->type->size; at_byte += width) {
         if (t->is_store)
-            text_line(t->out, "%s(%s, %s(%s >> %ld));", function, at_offset(at_byte), glsl_type(t->m, piece), to_bits(t, bits_type), 8 * at_byte);
+            text_line(t->out, "%s(%s, %s(%s >> %ld));", function, at_offset(at_byte), glsl_type(t->m, piece),
+                      to_bits(t, bits_type), 8 * at_byte);
         else
             PUSH(pieces, format("%s(%s(%s)) << %ld", bits_type, function, at_offset(at_byte), 8 * at_byte));
     }
@@ -88,7 +94,8 @@ static void by_pieces(const Transfer *t, int width) {
 }
 
 static void in_frame_word(const Transfer *t) {
-    const char *word = "kiln_frame[uint(address) >> 2]", *bits = format("8 * (int(address) & 3), %ld", 8 * t->type->size);
+    const char *word = "kiln_frame[uint(address) >> 2]",
+               *bits = format("8 * (int(address) & 3), %ld", 8 * t->type->size);
     t->m->uses_frame = true;
     if (t->type->size == 4)
         text_line(t->out, t->is_store ? "%s = value;" : "return %s;", word);
@@ -102,10 +109,13 @@ void require_lookup(Module *m) {
     const char *name = NULL;
     if (!claim_name(m, "kiln_locate", &name))
         return;
-    const char *load = load_function(m, integer_type(8, false), 8, SPACE_DIRECT), *store = store_function(m, integer_type(4, false), 4, SPACE_DIRECT);
+    const char *load = load_function(m, integer_type(8, false), 8, SPACE_DIRECT),
+               *store = store_function(m, integer_type(4, false), 4, SPACE_DIRECT);
     Text *out = &m->functions;
     m->loops = true;
-    text_line(out, "// Gives the device's address of a host address, or 0. `range` is the last one found: begin, end and shift.");
+    text_line(
+        out,
+        "// Gives the device's address of a host address, or 0. `range` is the last one found: begin, end and shift.");
     text_open(out, "uint64_t kiln_locate(uint64_t address, uint64_t size, uint line, inout u64vec3 range)");
     text_open(out, "if (address < range.x || address + size > range.y)");
     text_line(out, "uint64_t table = %s(kiln_control + %zuul);", load, offsetof(kiln_rt_control, ranges));
@@ -118,7 +128,8 @@ void require_lookup(Module *m) {
     text_line(out, "    range = u64vec3(%s(table), %s(table + 8ul), %s(table + 16ul));", load, load, load);
     text_open(out, "if (address < range.x || address + size > range.y)");
     text_line(out, "%s(kiln_control + %zuul, line);", store, offsetof(kiln_rt_control, fault_line));
-    text_line(out, "%s(kiln_control + %zuul, %du);", store, offsetof(kiln_rt_control, fault), KILN_RT_FAULT_STRAY_POINTER);
+    text_line(out, "%s(kiln_control + %zuul, %du);", store, offsetof(kiln_rt_control, fault),
+              KILN_RT_FAULT_STRAY_POINTER);
     text_line(out, "return 0ul;");
     text_close(out, "}");
     text_close(out, "}");
@@ -128,7 +139,9 @@ void require_lookup(Module *m) {
 
 const char *lookup_arguments(Module *m, const Expr *place) {
     const char *range = NULL;
-    if (claim_name(m, format("%s_range_%d_%d", place->name ? place->name : "last", place->span.line, place->span.column), &range))
+    if (claim_name(m,
+                   format("%s_range_%d_%d", place->name ? place->name : "last", place->span.line, place->span.column),
+                   &range))
         text_line(&m->globals, "u64vec3 %s = u64vec3(0ul);", range);
     return format(", %du, %s", place->span.line, range);
 }
@@ -138,13 +151,15 @@ static void in_any_space(const Transfer *t) {
     require_lookup(t->m);
     if (t->m->frame_bytes) {
         text_open(t->out, "if ((address & 0x%lxul) != 0ul)", FRAME_TAG);
-        text_line(t->out, "%s%s%s;", keyword, transfer_function(t->m, t->type, t->align, SPACE_FRAME, t->is_store), arguments);
+        text_line(t->out, "%s%s%s;", keyword, transfer_function(t->m, t->type, t->align, SPACE_FRAME, t->is_store),
+                  arguments);
         text_line(t->out, "%s", t->is_store ? "return;" : "");
         text_close(t->out, "}");
     }
     text_line(t->out, "address = kiln_locate(address, %ldul, line, range);", t->type->size);
     text_line(t->out, "if (address != 0ul)");
-    text_line(t->out, "    %s%s%s;", keyword, transfer_function(t->m, t->type, t->align, SPACE_DIRECT, t->is_store), arguments);
+    text_line(t->out, "    %s%s%s;", keyword, transfer_function(t->m, t->type, t->align, SPACE_DIRECT, t->is_store),
+              arguments);
     if (!t->is_store)
         text_line(t->out, "return %s;", constant_text(t->m, zero_of(t->type)));
 }
@@ -153,11 +168,13 @@ static void write_transfer(const Transfer *t) {
     bool is_aligned = t->align == natural_alignment(t->type);
     if (t->space == SPACE_ANY)
         in_any_space(t);
-    else if (t->space == SPACE_DIRECT && is_aligned && t->type->kind != TYPE_BOOL && (!is_aggregate(t->type) || is_vector(t->type)))
+    else if (t->space == SPACE_DIRECT && is_aligned && t->type->kind != TYPE_BOOL &&
+             (!is_aggregate(t->type) || is_vector(t->type)))
         by_reference(t);
     else if (is_aggregate(t->type))
         by_parts(t);
-    else if (t->space == SPACE_FRAME && is_aligned && t->type->size <= 4 && t->type == integer_type(t->type->size, false))
+    else if (t->space == SPACE_FRAME && is_aligned && t->type->size <= 4 &&
+             t->type == integer_type(t->type->size, false))
         in_frame_word(t);
     else
         by_pieces(t, t->align < 4 ? t->align : 4);
@@ -171,12 +188,14 @@ static const char *transfer_function(Module *m, const Type *type, int align, Spa
     /* Types that look alike in GLSL may differ in the host's layout. */
     int stem = (int)strlen(value_type) - (ends_with(value_type, "_t") ? 2 : 0);
     const char *key = format("%s_%s%.*s%s", is_store ? "store" : "load", spaces[space], stem, value_type, packing);
-    void **known = string_slot(&m->made, format("%s %p", key, is_aggregate(type) && !is_vector(type) ? (const void *)type : NULL));
+    void **known =
+        string_slot(&m->made, format("%s %p", key, is_aggregate(type) && !is_vector(type) ? (const void *)type : NULL));
     if (*known)
         return *known;
     *known = (void *)(name = name_for(&m->names, (const void *)known, key));
     Text text = {0};
-    text_open(&text, "%s %s(uint64_t address%s%s)", is_store ? "void" : value_type, name, is_store ? format(", %s value", value_type) : "",
+    text_open(&text, "%s %s(uint64_t address%s%s)", is_store ? "void" : value_type, name,
+              is_store ? format(", %s value", value_type) : "",
               space == SPACE_ANY ? ", uint line, inout u64vec3 range" : "");
     write_transfer(&(Transfer){m, &text, type, align, space, is_store});
     text_close(&text, "}");

@@ -18,19 +18,36 @@ static const char functions[] =
     "abs acos acosh all any asin asinh atan atanh barrier bitCount bitfieldExtract bitfieldInsert bitfieldReverse ceil "
     "clamp cos cosh cross degrees determinant distance dot equal exp exp2 faceforward findLSB findMSB floor fma fract "
     "frexp greaterThan greaterThanEqual imulExtended inverse inversesqrt isinf isnan ldexp length lessThan "
-    "lessThanEqual log log2 matrixCompMult max min mix mod modf normalize not notEqual outerProduct pow radians reflect "
+    "lessThanEqual log log2 matrixCompMult max min mix mod modf normalize not notEqual outerProduct pow radians "
+    "reflect "
     "refract round roundEven sign sin sinh smoothstep sqrt step tan tanh texture transpose trunc uaddCarry "
     "umulExtended usubBorrow";
 
 static const char *const patterns[] = {
-    "*vec[234]",  "*mat[234]",  "*mat[234]x[234]", "*sampler[123A-Z]*", "*image[123A-Z]*", "*texture[123A-Z]*", "*subpassInput*",
-    "*Bits[T]o*", "atomic[A-Z]*", "*pack[A-Z136]*", "*EXT", "*NV", "*AMD", "*ARB", "subgroup[A-Z]*", "memoryBarrier*", "noise[1-4]",
+    "*vec[234]",
+    "*mat[234]",
+    "*mat[234]x[234]",
+    "*sampler[123A-Z]*",
+    "*image[123A-Z]*",
+    "*texture[123A-Z]*",
+    "*subpassInput*",
+    "*Bits[T]o*",
+    "atomic[A-Z]*",
+    "*pack[A-Z136]*",
+    "*EXT",
+    "*NV",
+    "*AMD",
+    "*ARB",
+    "subgroup[A-Z]*",
+    "memoryBarrier*",
+    "noise[1-4]",
 };
 
 bool is_reserved_in_glsl(const char *name) {
     /* A numbered name is always free, but for this one. */
     if (strchr(name, '_'))
-        return equal(name, "atomic_uint") || ends_with(name, "_t") || (starts_with(name, "spirv_") && !strpbrk(name, "0123456789"));
+        return equal(name, "atomic_uint") || ends_with(name, "_t") ||
+               (starts_with(name, "spirv_") && !strpbrk(name, "0123456789"));
     for (int i = 0; i < COUNT_OF(patterns); i++)
         if (fnmatch(patterns[i], name, 0) == 0)
             return true;

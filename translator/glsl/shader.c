@@ -1,11 +1,13 @@
-/* A whole shader: its interface to the runtime, and the `main` that deals the iterations out and combines their states. */
+/* A whole shader: its interface to the runtime, and the `main` that deals the iterations out and combines their states.
+ */
 #include "glsl/module.h"
 #include "kiln/abi.h"
 
 #include <string.h>
 
 /* Names that the fixed text below and in the other files uses. */
-static const char *const own_names[] = {"address", "value", "memory", "line", "range", "old", "seen", "bit", "size", "table", "count", "middle"};
+static const char *const own_names[] = {"address", "value", "memory", "line",  "range", "old",
+                                        "seen",    "bit",   "size",   "table", "count", "middle"};
 
 typedef struct {
     Module *m;
@@ -76,10 +78,13 @@ static void write_iteration(Entry *e) {
         if (count_at == nest->inner_counts.count - 1)
             text_line(&e->text, "uint64_t kiln_outer = kiln_index;");
         text_line(&e->text, "uint64_t kiln_inner_%d = kiln_outer;", count_at + 1);
-        text_line(&e->text, "kiln_outer = kiln_wide ? kiln_outer / uint64_t(%s) : uint64_t(uint(kiln_outer) / uint(%s));", name, name);
+        text_line(&e->text,
+                  "kiln_outer = kiln_wide ? kiln_outer / uint64_t(%s) : uint64_t(uint(kiln_outer) / uint(%s));", name,
+                  name);
         text_line(&e->text, "kiln_inner_%d -= kiln_outer * uint64_t(%s);", count_at + 1, name);
     }
-    text_line(&e->text, "%s%s(%s);", e->state ? "kiln_state = " : "", glsl_function(e->m, e->kernel->iteration), join(arguments, ", "));
+    text_line(&e->text, "%s%s(%s);", e->state ? "kiln_state = " : "", glsl_function(e->m, e->kernel->iteration),
+              join(arguments, ", "));
 }
 
 static void write_first_state(Entry *e) {
@@ -87,7 +92,8 @@ static void write_first_state(Entry *e) {
     const char *prefix = "";
     if (survey) {
         const char *group = load_state(e, offsetof(kiln_rt_control, group_prefixes), "kiln_group");
-        const char *thread = load_state(e, offsetof(kiln_rt_control, thread_prefixes), "(uint64_t(kiln_group) * kiln_lanes + kiln_lane)");
+        const char *thread = load_state(e, offsetof(kiln_rt_control, thread_prefixes),
+                                        "(uint64_t(kiln_group) * kiln_lanes + kiln_lane)");
         prefix = format("%s(%s, %s)", glsl_function(e->m, survey->combine), group, thread);
     }
     text_line(&e->text, "%s kiln_state = %s(%s);", e->state, glsl_function(e->m, e->kernel->start), prefix);
@@ -100,7 +106,8 @@ static void write_reduction(Entry *e, const char *combine) {
     text_line(out, "barrier();");
     text_line(out, "uint kiln_left = 2u * kiln_step * kiln_lane;");
     text_line(out, "if (kiln_left < kiln_lanes)");
-    text_line(out, "    kiln_states[kiln_left] = %s(kiln_states[kiln_left], kiln_states[kiln_left + kiln_step]);", combine);
+    text_line(out, "    kiln_states[kiln_left] = %s(kiln_states[kiln_left], kiln_states[kiln_left + kiln_step]);",
+              combine);
     text_close(out, "}");
     text_open(out, "if (kiln_lane == 0u)");
     store_state(e, offsetof(kiln_rt_control, states), "kiln_group", "kiln_states[0]");
@@ -134,7 +141,8 @@ static void write_batch(Entry *e) {
     text_line(out, "uint64_t kiln_start = kiln_first + uint64_t(gl_WorkGroupID.x) * kiln_lanes * kiln_items + %s;",
               nest->keeps_order ? "uint64_t(kiln_lane) * kiln_items" : "kiln_lane");
     text_line(out, "uint kiln_stride = %s;", nest->keeps_order ? "1u" : "kiln_lanes");
-    text_line(out, "uint kiln_span = uint(min(max(kiln_end, kiln_start) - kiln_start, uint64_t(kiln_items * kiln_stride)));");
+    text_line(
+        out, "uint kiln_span = uint(min(max(kiln_end, kiln_start) - kiln_start, uint64_t(kiln_items * kiln_stride)));");
     if (e->state)
         write_first_state(e);
     if (has_bins)
@@ -152,7 +160,8 @@ static void write_batch(Entry *e) {
     (e->is_survey ? write_scan : write_reduction)(e, glsl_function(e->m, e->kernel->combine));
 }
 
-/* Once lavapipe's budget of passes is spent, every later loop runs once. A flag set at a loop's end would not show it. */
+/* Once lavapipe's budget of passes is spent, every later loop runs once. A flag set at a loop's end would not show it.
+ */
 static void write_loop_probe(Entry *e) {
     Text *out = &e->text;
     text_open(out, "if (kiln_probe_loops)");

@@ -15,7 +15,8 @@ bool is_vector(const Type *type) {
     if (count < 2 || count > 4 || !vector_prefix(part_of(type, 0).type) || equal(type->name, "State"))
         return false;
     for (int64_t i = 0; i < count; i++)
-        if (part_of(type, i).type != part_of(type, 0).type || part_of(type, i).offset != i * part_of(type, 0).type->size)
+        if (part_of(type, i).type != part_of(type, 0).type ||
+            part_of(type, i).offset != i * part_of(type, 0).type->size)
             return false;
     return true;
 }
@@ -27,7 +28,8 @@ static bool is_matrix(const Type *type) {
 }
 
 bool is_matrix_wrapper(const Type *type) {
-    return type->kind == TYPE_RECORD && starts_with(type->name, "kiln_") && type->fields.count == 1 && is_matrix(type->fields.items[0].type);
+    return type->kind == TYPE_RECORD && starts_with(type->name, "kiln_") && type->fields.count == 1 &&
+           is_matrix(type->fields.items[0].type);
 }
 
 static const char *field_name(Module *m, const Type *record, int64_t index) {
@@ -67,7 +69,9 @@ const char *glsl_type(Module *m, const Type *type) {
         return format("%svec%ld", vector_prefix(part_of(type, 0).type), part_count(type));
     switch (type->kind) {
     case TYPE_BOOL: return "bool";
-    case TYPE_INTEGER: return type->size == 4 ? type->is_signed ? "int" : "uint" : format("%sint%ld_t", type->is_signed ? "" : "u", 8 * type->size);
+    case TYPE_INTEGER:
+        return type->size == 4 ? type->is_signed ? "int" : "uint"
+                               : format("%sint%ld_t", type->is_signed ? "" : "u", 8 * type->size);
     case TYPE_FLOAT: return type->size == 2 ? "uint16_t" : type->size == 4 ? "float" : "double";
     case TYPE_POINTER: return "uint64_t";
     case TYPE_ARRAY: return array_name(m, type);
@@ -128,5 +132,6 @@ const char *constant_text(Module *m, const Expr *constant) {
     }
     if (constant->type->kind == TYPE_BOOL)
         return constant->integer ? "true" : "false";
-    return constant->type->kind == TYPE_FLOAT ? real_text(constant) : integer_text(m, constant->type, constant->integer);
+    return constant->type->kind == TYPE_FLOAT ? real_text(constant)
+                                              : integer_text(m, constant->type, constant->integer);
 }

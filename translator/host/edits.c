@@ -40,7 +40,8 @@ static TextRange find_pragma_once(const SourceFile *file) {
     const char *bytes = file->bytes;
     for (size_t at = 0; file->is_included_once && bytes[at]; at = skip_token(bytes, at)) {
         size_t word = bytes[at] == '#' ? skip_blank(bytes, at + 1) : at;
-        if (word > at && starts_with(bytes + word, "pragma") && starts_with(bytes + skip_blank(bytes, skip_token(bytes, word)), "once"))
+        if (word > at && starts_with(bytes + word, "pragma") &&
+            starts_with(bytes + skip_blank(bytes, skip_token(bytes, word)), "once"))
             return (TextRange){(SourceFile *)file, at, skip_directive(bytes, at)};
     }
     return (TextRange){0};
@@ -59,7 +60,10 @@ static int count_lines(const char *bytes, size_t begin, size_t end) {
 static void add_full_path(const SourceFile *file, size_t at, EditList *all) {
     size_t end = skip_token(file->bytes, at);
     const char *slash = strrchr(file->path, '/');
-    char *path = file->bytes[at] != '"' ? NULL : realpath(format("%.*s%.*s", slash ? (int)(slash + 1 - file->path) : 0, file->path, (int)(end - at) - 2, file->bytes + at + 1), NULL);
+    char *path = file->bytes[at] != '"' ? NULL
+                                        : realpath(format("%.*s%.*s", slash ? (int)(slash + 1 - file->path) : 0,
+                                                          file->path, (int)(end - at) - 2, file->bytes + at + 1),
+                                                   NULL);
     if (path && !strpbrk(path, "\"\n"))
         PUSH(*all, (Edit){at, end, format("\"%s\"", path), NULL, 0});
     free(path);
@@ -80,7 +84,9 @@ static void add_conditional_edits(const SourceFile *file, EditList *all) {
             add_full_path(file, skip_blank(bytes, skip_blank(bytes, next) + 1), all);
         if (file->inclusions.count && is_among(name, "else elif endif")) {
             size_t end = skip_directive(bytes, at);
-            PUSH(*all, (Edit){end, end, format("\n#line %d %s", line + count_lines(bytes, at, end) + 1, quoted(file->path)), NULL, 0});
+            PUSH(*all,
+                 (Edit){end, end, format("\n#line %d %s", line + count_lines(bytes, at, end) + 1, quoted(file->path)),
+                        NULL, 0});
         }
     }
 }
@@ -90,7 +96,8 @@ static EditList sorted_edits(Edits *edits, SourceFile *file) {
     FOR_EACH (edit, *edits_of(edits, file))
         PUSH(all, edit);
     FOR_EACH (inclusion, file->inclusions)
-        PUSH(all, (Edit){inclusion.directive.begin, skip_directive(file->bytes, inclusion.directive.begin), "", inclusion.header, 0});
+        PUSH(all, (Edit){inclusion.directive.begin, skip_directive(file->bytes, inclusion.directive.begin), "",
+                         inclusion.header, 0});
     add_conditional_edits(file, &all);
     TextRange once = find_pragma_once(file);
     if (once.file)

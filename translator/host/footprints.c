@@ -5,8 +5,9 @@
 static const char *flags_text(const Box *box) {
     const Access *access = box->access;
     bool steers = access->is_relied_on || (access->is_on_host && !access->is_write);
-    return format("%s%s%s%s", access->is_write ? "KILN_RT_WRITE" : "KILN_RT_READ", access->is_on_host ? " | KILN_RT_HOST_ONLY" : "",
-                  box->is_looked_up ? " | KILN_RT_LOOKED_UP" : "", steers ? " | KILN_RT_STEERS" : "");
+    return format("%s%s%s%s", access->is_write ? "KILN_RT_WRITE" : "KILN_RT_READ",
+                  access->is_on_host ? " | KILN_RT_HOST_ONLY" : "", box->is_looked_up ? " | KILN_RT_LOOKED_UP" : "",
+                  steers ? " | KILN_RT_STEERS" : "");
 }
 
 static const char *write_accesses(CFile *file, const Footprint *footprint, const char *stem) {
@@ -17,7 +18,8 @@ static const char *write_accesses(CFile *file, const Footprint *footprint, const
         return name;
     text_open(&file->text, "static const kiln_rt_access %s[] =", name);
     FOR_EACH (box, footprint->boxes)
-        text_line(&file->text, "{%s, %d, %s, %d, %d},", quoted(box->name), box->access->expr->span.line, flags_text(box), box->base, box->table);
+        text_line(&file->text, "{%s, %d, %s, %d, %d},", quoted(box->name), box->access->expr->span.line,
+                  flags_text(box), box->base, box->table);
     text_close(&file->text, "};");
     return name;
 }
@@ -26,7 +28,8 @@ static const char *write_tests(CFile *file, const Footprint *footprint, const ch
     const char *name = global_name(file, NULL, format("%s_tests", stem));
     text_open(&file->text, "static const kiln_rt_test %s[] =", name);
     FOR_EACH (test, footprint->tests)
-        text_line(&file->text, "{%d, %d, %s},", test.first, test.second, test.may_be_in_place ? "KILN_RT_APART_OR_IN_PLACE" : "KILN_RT_APART");
+        text_line(&file->text, "{%d, %d, %s},", test.first, test.second,
+                  test.may_be_in_place ? "KILN_RT_APART_OR_IN_PLACE" : "KILN_RT_APART");
     text_close(&file->text, "};");
     return name;
 }
@@ -34,7 +37,8 @@ static const char *write_tests(CFile *file, const Footprint *footprint, const ch
 static void write_bounds(Formulas *f, const Box *box, const char *self, const char *reached) {
     Text *out = f->writer.syntax.out;
     FOR_EACH (axis, box->axes) {
-        const char *stride = formula_text(f, axis.stride), *low = formula_text(f, axis.low), *high = formula_text(f, axis.high);
+        const char *stride = formula_text(f, axis.stride), *low = formula_text(f, axis.low),
+                   *high = formula_text(f, axis.high);
         text_line(out, "kiln_rt_add_axis(%s, %s, %s, %s);", self, stride, low, high);
     }
     const char *begin = formula_text(f, box->begin), *end = formula_text(f, box->end);
@@ -67,7 +71,10 @@ static void write_box(Formulas *f, const Box *box, int index) {
         write_bounds(f, box, self, reached);
     }
     if (box->must_be_readable) /* rows are left to the host */
-        text_line(out, access->table ? "if (boxes[%d].reach != KILN_RT_NOWHERE) return 0;" : "if (!kiln_rt_is_readable(&boxes[%d])) return 0;", index);
+        text_line(out,
+                  access->table ? "if (boxes[%d].reach != KILN_RT_NOWHERE) return 0;"
+                                : "if (!kiln_rt_is_readable(&boxes[%d])) return 0;",
+                  index);
     if (box->is_scanned && !access->table)
         text_line(out, "kiln_rt_trim(%s);", self);
     if (box->align > 1 && !access->table)
@@ -89,7 +96,8 @@ static void write_bin_ranges(Formulas *f, const Nest *nest) {
         const char *begin = c_expr(&f->writer, variable(bins.begin)), *bytes = c_expr(&f->writer, variable(bins.bytes));
         text_line(f->writer.syntax.out, "%s = 0, %s = 0;", begin, bytes);
         FOR_EACH (box, bins.boxes)
-            text_line(f->writer.syntax.out, "kiln_rt_widen_bins(&%s, &%s, &boxes[%d]);", begin, bytes, INDEX_OF(nest->footprint.boxes, box));
+            text_line(f->writer.syntax.out, "kiln_rt_widen_bins(&%s, &%s, &boxes[%d]);", begin, bytes,
+                      INDEX_OF(nest->footprint.boxes, box));
     }
 }
 
@@ -117,5 +125,6 @@ const char *write_footprint(HostWriter *h, Frame *frame, const char *name, bool 
     text_line(&text, "return 1;");
     text_close(&text, "}");
     text_add(&h->file.text, text_string(&text));
-    return format("{%d, %d, %d, %s, %s, %s}", footprint->boxes.count, footprint->bases.count, test_count, accesses, tests, derive);
+    return format("{%d, %d, %d, %s, %s, %s}", footprint->boxes.count, footprint->bases.count, test_count, accesses,
+                  tests, derive);
 }

@@ -19,20 +19,23 @@ static const char *variable_text(Formulas *f, const Atom *atom) {
 
 static const char *load_text(Formulas *f, const Atom *atom, const char *address) {
     const char *value = name_for(&f->writer.names, NEW(char, 0), "loaded");
-    text_line(f->writer.syntax.out, "%s %s;", c_type(f->writer.file, atom->type == bool_type() ? integer_type(1, false) : atom->type), value);
+    text_line(f->writer.syntax.out, "%s %s;",
+              c_type(f->writer.file, atom->type == bool_type() ? integer_type(1, false) : atom->type), value);
     text_line(f->writer.syntax.out, "kiln_rt_peek(&%s, (const char *)%s, sizeof %s);", value, address, value);
     const char *number = format(atom->type == integer_type(8, false) ? "kiln_rt_unsigned(%s)" : "(kiln_i64)%s", value);
     return format("%s == KILN_RT_NONE ? KILN_RT_NONE : %s", address, number);
 }
 
 static const char *scan_text(Formulas *f, const Atom *atom) {
-    Atom *other = intern_atom((Atom){.kind = atom->kind == ATOM_SCAN_LOW ? ATOM_SCAN_HIGH : ATOM_SCAN_LOW, .access = atom->access});
+    Atom *other = intern_atom(
+        (Atom){.kind = atom->kind == ATOM_SCAN_LOW ? ATOM_SCAN_HIGH : ATOM_SCAN_LOW, .access = atom->access});
     const char *range = name_for(&f->writer.names, NEW(char, 0), "range");
     const Type *type = atom->access->value->type;
     int index = INDEX_OF(f->frame->footprint->boxes, map_get(&f->frame->footprint->box_of, atom->access));
     Text *out = f->writer.syntax.out;
     text_line(out, "kiln_i64 %s[2];", range);
-    text_line(out, "if (!kiln_rt_scan(%s, boxes, %d, %ld, %d, &%s[0], &%s[1]))", f->accesses, index, type->size, type->is_signed, range, range);
+    text_line(out, "if (!kiln_rt_scan(%s, boxes, %d, %ld, %d, &%s[0], &%s[1]))", f->accesses, index, type->size,
+              type->is_signed, range, range);
     text_line(out, "    %s[0] = %s[1] = KILN_RT_NONE;", range, range);
     map_set(&f->values, other, format("%s[%d]", range, other->kind == ATOM_SCAN_HIGH));
     PUSH(f->defined, other);
@@ -41,8 +44,11 @@ static const char *scan_text(Formulas *f, const Atom *atom) {
 
 static const char *function_for(AtomKind kind) {
     static const char *const names[] = {
-        [ATOM_DIVIDE] = "divide", [ATOM_REMAINDER] = "remainder", [ATOM_FLOOR] = "floor", [ATOM_MIN] = "min",     [ATOM_MAX] = "max",
-        [ATOM_ALL] = "all",       [ATOM_ANY] = "any",             [ATOM_BIT_AND] = "and", [ATOM_BIT_OR] = "or",   [ATOM_BIT_XOR] = "xor",
+        [ATOM_DIVIDE] = "divide",   [ATOM_REMAINDER] = "remainder",
+        [ATOM_FLOOR] = "floor",     [ATOM_MIN] = "min",
+        [ATOM_MAX] = "max",         [ATOM_ALL] = "all",
+        [ATOM_ANY] = "any",         [ATOM_BIT_AND] = "and",
+        [ATOM_BIT_OR] = "or",       [ATOM_BIT_XOR] = "xor",
         [ATOM_TIGHTER] = "tighter",
     };
     return names[kind];
@@ -92,7 +98,8 @@ const char *formula_text(Formulas *f, const Poly *p) {
     FOR_EACH_REVERSED (term, p->terms) {
         const char *product = term.coefficient != 1 || !term.degree ? format("%ld", term.coefficient) : NULL;
         for (int i = 0; i < term.degree; i++)
-            product = product ? format("kiln_rt_multiply(%s, %s)", product, atom_text(f, term.atoms[i])) : atom_text(f, term.atoms[i]);
+            product = product ? format("kiln_rt_multiply(%s, %s)", product, atom_text(f, term.atoms[i]))
+                              : atom_text(f, term.atoms[i]);
         sum = sum ? format("kiln_rt_add(%s, %s)", sum, product) : product;
     }
     return sum ? sum : "0";

@@ -18,7 +18,8 @@ static void add_nest_variables(Frame *frame, const Nest *nest) {
 }
 
 Frame *define_frame(HostWriter *h, const char *name, const Footprint *footprint, const Nest *nest) {
-    Frame *frame = NEW(Frame, global_name(&h->file, NULL, format("%s_frame", name)), nest, footprint, .names.is_reserved = is_reserved_in_c);
+    Frame *frame = NEW(Frame, global_name(&h->file, NULL, format("%s_frame", name)), nest, footprint,
+                       .names.is_reserved = is_reserved_in_c);
     FOR_EACH (var, footprint->inputs)
         ADD_ONCE(frame->variables, var);
     Text text = {0};
@@ -73,7 +74,9 @@ static const char *address_text(HostWriter *h, const Var *object) {
     return format("%s()", name);
 }
 
-static bool is_region_variable(const HostWriter *h, const Var *var) { return h->region && map_get(&h->region->names.names, var); }
+static bool is_region_variable(const HostWriter *h, const Var *var) {
+    return h->region && map_get(&h->region->names.names, var);
+}
 
 const char *read_from_user(HostWriter *h, const Var *var) {
     if (is_region_variable(h, var))
@@ -86,7 +89,8 @@ const char *read_from_user(HostWriter *h, const Var *var) {
 const char *write_to_user(HostWriter *h, const Var *var, const char *value) {
     if (is_region_variable(h, var))
         return format("%s = %s;", c_expr(h->region, variable(var)), value);
-    return format("%s = (__typeof__(%s))%s%s;", var->name, var->name, var->type == pointer_type() ? "(void *)" : "", value);
+    return format("%s = (__typeof__(%s))%s%s;", var->name, var->name, var->type == pointer_type() ? "(void *)" : "",
+                  value);
 }
 
 /* The kernels have libclang's idea of each type, and the user's compiler may have been told otherwise. */

@@ -11,7 +11,8 @@ static void write_macro(Text *out, const char *flag) {
     text_line(out, "#undef %.*s", (int)strcspn(text, "(=\n"), text);
     /* The comment keeps a final backslash from joining the next line. */
     if (starts_with(flag, "-D"))
-        text_line(out, "#define %.*s %.*s /**/", head, text, value ? (int)strcspn(value + 1, "\r\n") : 1, value ? value + 1 : "1");
+        text_line(out, "#define %.*s %.*s /**/", head, text, value ? (int)strcspn(value + 1, "\r\n") : 1,
+                  value ? value + 1 : "1");
 }
 
 static void write_forced_header(HostWriter *h, Text *out, ForcedHeader header) {
@@ -29,9 +30,13 @@ Text write_translation(const Plan *plan, StringList macros, Diagnostics *diagnos
     splice_call_sites(&h);
 
     Text out = {0};
-    text_line(&out, "/* Written by kilnc, for version %d of its contract with the runtime. The source follows the kernels. */", KILN_ABI_VERSION);
+    text_line(
+        &out,
+        "/* Written by kilnc, for version %d of its contract with the runtime. The source follows the kernels. */",
+        KILN_ABI_VERSION);
     text_line(&out, "#undef __KILN__\n#define __KILN__ 1\n#define KILN_GENERATED 1\n#include <kiln/derive.h>\n");
-    text_line(&out, "KILN_RT_QUIET_BEGIN\ntypedef char *kiln_g_pointer;\n%sKILN_RT_QUIET_END\n", text_string(&h.file.text));
+    text_line(&out, "KILN_RT_QUIET_BEGIN\ntypedef char *kiln_g_pointer;\n%sKILN_RT_QUIET_END\n",
+              text_string(&h.file.text));
     FOR_EACH (flag, macros)
         write_macro(&out, flag);
     FOR_EACH (header, plan->program->forced_headers)

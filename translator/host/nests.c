@@ -1,4 +1,5 @@
-/* A nest's descriptor, the functions that run on the host before and after its kernels, and the text that launches it. */
+/* A nest's descriptor, the functions that run on the host before and after its kernels, and the text that launches it.
+ */
 #include "glsl/glsl.h"
 #include "host/writer.h"
 #include "kiln/abi.h"
@@ -13,7 +14,9 @@ static const char *work_text(Formulas *f, const Nest *nest, const Loop *loop) {
     const char *sum = format("%d", loop->operations + 1);
     FOR_EACH (child, loop->children)
         sum = format("%s + %s", sum, work_text(f, nest, child));
-    return CONTAINS(nest->parallel, loop) ? sum : format("%s * (%s)", passes_text(f, nest, loop, format("%d", GUESSED_PASSES)), sum);
+    return CONTAINS(nest->parallel, loop)
+               ? sum
+               : format("%s * (%s)", passes_text(f, nest, loop, format("%d", GUESSED_PASSES)), sum);
 }
 
 /* A loop's last test is a pass too, and under a mask the driver makes that pass even where the loop is not reached. */
@@ -21,7 +24,9 @@ static const char *steps_text(Formulas *f, const Nest *nest, const Loop *loop) {
     const char *sum = loop->has_hidden_loops ? "__builtin_inf()" : "0";
     FOR_EACH (child, loop->children)
         sum = format("%s + %s", sum, steps_text(f, nest, child));
-    return CONTAINS(nest->parallel, loop) ? sum : format("(%s + 1) * (1 + %s)", passes_text(f, nest, loop, "__builtin_inf()"), sum);
+    return CONTAINS(nest->parallel, loop)
+               ? sum
+               : format("(%s + 1) * (1 + %s)", passes_text(f, nest, loop, "__builtin_inf()"), sum);
 }
 
 static bool has_unseen_loops(const Nest *nest) {
@@ -92,7 +97,8 @@ static const char *write_relocations(CFile *file, const Nest *nest) {
     StringList rows = {0};
     FOR_EACH (argument, nest->arguments)
         if (argument.base >= 0)
-            PUSH(rows, format("{%d, %d, %s}", argument.offset, argument.base, argument.is_shift ? "KILN_RT_STORE_SHIFT" : "KILN_RT_MOVE_POINTER"));
+            PUSH(rows, format("{%d, %d, %s}", argument.offset, argument.base,
+                              argument.is_shift ? "KILN_RT_STORE_SHIFT" : "KILN_RT_MOVE_POINTER"));
     const char *name = "0";
     if (rows.count && claim_global(file, format("%s_relocations", nest->name), nest, &name))
         text_line(&file->text, "static const kiln_rt_relocation %s[] = {%s};", name, join(rows, ", "));
@@ -103,11 +109,14 @@ static const char *write_kernel(HostWriter *h, Frame *frame, const Kernel *kerne
     const Nest *nest = frame->nest;
     StringList fields = {0};
     PUSH(fields, write_footprint(h, frame, nest->name, kernel == nest->survey));
-    PUSH(fields, kernel->combine ? format("%ld, __builtin_offsetof(%s, %s)", nest->state->size, frame->type, frame_field(frame, kernel->result)) : "0, 0");
+    PUSH(fields, kernel->combine ? format("%ld, __builtin_offsetof(%s, %s)", nest->state->size, frame->type,
+                                          frame_field(frame, kernel->result))
+                                 : "0, 0");
     PUSH(fields, write_combine(&h->file, nest, kernel));
     PUSH(fields, write_cpu_kernel(&h->file, nest, kernel));
     PUSH(fields, write_spirv(h, nest, kernel));
-    PUSH(fields, format("%s%s", is_batched(nest) ? "KILN_RT_BATCHED" : "0", h->plan->options.fast_math ? " | KILN_RT_FAST_MATH" : ""));
+    PUSH(fields, format("%s%s", is_batched(nest) ? "KILN_RT_BATCHED" : "0",
+                        h->plan->options.fast_math ? " | KILN_RT_FAST_MATH" : ""));
     PUSH(fields, write_relocations(&h->file, nest));
     return format("{\n    %s}", join(fields, ",\n    "));
 }
@@ -117,15 +126,18 @@ static const char *write_descriptor(HostWriter *h, Frame *frame) {
     CFile *file = &h->file;
     const char *survey = "0", *measure = write_measure(h, frame);
     if (nest->survey) {
-        const char *fields = write_kernel(h, frame, nest->survey), *name = global_name(file, NULL, format("%s_survey", nest->name));
+        const char *fields = write_kernel(h, frame, nest->survey),
+                   *name = global_name(file, NULL, format("%s_survey", nest->name));
         text_line(&file->text, "static const kiln_rt_kernel %s = %s;", name, fields);
         survey = format("&%s", name);
     }
     const char *kernel = write_kernel(h, frame, &nest->kernel);
-    const char *cache = global_name(file, NULL, format("%s_cache", nest->name)), *name = global_name(file, NULL, format("%s_nest", nest->name));
+    const char *cache = global_name(file, NULL, format("%s_cache", nest->name)),
+               *name = global_name(file, NULL, format("%s_nest", nest->name));
     text_line(&file->text, "static void *%s;", cache);
-    text_line(&file->text, "static const kiln_rt_nest %s = {%d, %s, %d, %d, %s, %s, %s, &%s};\n", name, KILN_ABI_VERSION, quoted(nest->span.file),
-              nest->span.line, nest->arguments_size, measure, survey, kernel, cache);
+    text_line(&file->text, "static const kiln_rt_nest %s = {%d, %s, %d, %d, %s, %s, %s, &%s};\n", name,
+              KILN_ABI_VERSION, quoted(nest->span.file), nest->span.line, nest->arguments_size, measure, survey, kernel,
+              cache);
     return name;
 }
 
@@ -135,10 +147,13 @@ const char *launch_text(HostWriter *h, const Nest *nest) {
     const char *descriptor = write_descriptor(h, frame);
     Text text = {0};
     text_add(&text, format("{ kiln_rt_outcome kiln_outcome; { %s", fill_frame(h, frame)));
-    text_add(&text, format("kiln_outcome = kiln_rt_run(&%s, &kiln_frame); if (kiln_outcome == KILN_RT_DONE) { %s", descriptor, finish));
+    text_add(&text, format("kiln_outcome = kiln_rt_run(&%s, &kiln_frame); if (kiln_outcome == KILN_RT_DONE) { %s",
+                           descriptor, finish));
     FOR_EACH (output, nest->outputs) {
         const char *write = write_to_user(h, output.var, format("kiln_frame.%s", frame_field(frame, output.var)));
-        text_add(&text, output.condition ? format("if (kiln_frame.%s) { %s } ", frame_field(frame, output.condition), write) : format("%s ", write));
+        text_add(&text, output.condition
+                            ? format("if (kiln_frame.%s) { %s } ", frame_field(frame, output.condition), write)
+                            : format("%s ", write));
     }
     text_add(&text, format("%s} } if (kiln_outcome == KILN_RT_FAILED) { %s } if (kiln_outcome != KILN_RT_DONE) { ",
                            h->function->is_eager ? "kiln_rt_host_anywhere(); " : "", failure_return(h)));

@@ -3,7 +3,9 @@
 
 #include <string.h>
 
-static const char *address_from_user(CWriter *w, const Var *var) { return var->object ? format("(%s)", read_from_user(w->context, var)) : NULL; }
+static const char *address_from_user(CWriter *w, const Var *var) {
+    return var->object ? format("(%s)", read_from_user(w->context, var)) : NULL;
+}
 
 /* The user's own names are still needed, for addresses and for the results. */
 static void name_variables(CWriter *w, Block code) {
@@ -12,8 +14,8 @@ static void name_variables(CWriter *w, Block code) {
         if (var->storage != STORAGE_LOCAL || var->object || map_get(&w->names.names, var))
             continue;
         const char *type = c_type(w->file, var->type);
-        text_line(w->syntax.out, "%s %s __attribute__((__unused__)) = %s;", type, name_for(&w->names, var, format("kiln_own_%s", var->name)),
-                  is_aggregate(var->type) ? "{}" : "0");
+        text_line(w->syntax.out, "%s %s __attribute__((__unused__)) = %s;", type,
+                  name_for(&w->names, var, format("kiln_own_%s", var->name)), is_aggregate(var->type) ? "{}" : "0");
         map_set(&w->syntax.hoisted, var, var);
     }
 }
@@ -78,7 +80,10 @@ void splice_region(HostWriter *h, const Step *step) {
     writer.context = h;
     if (region->value)
         text_line(&text, "__extension__({ %s kiln_value;", c_type(&h->file, region->value->result->type));
-    text_line(&text, "{ %s{ KILN_RT_QUIET_BEGIN", region->guard ? guard_text(h, region->guard) : region->needs_residents ? "if (kiln_rt_resident()) " : "if (1) ");
+    text_line(&text, "{ %s{ KILN_RT_QUIET_BEGIN",
+              region->guard             ? guard_text(h, region->guard)
+              : region->needs_residents ? "if (kiln_rt_resident()) "
+                                        : "if (1) ");
     FOR_EACH (piece, region->pieces)
         name_variables(&writer, piece->lifted);
     FOR_EACH (var, region->inputs)

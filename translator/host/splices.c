@@ -9,7 +9,9 @@ typedef struct {
 } Sharing;
 typedef LIST(Sharing) SharingList;
 
-const char *failure_return(const HostWriter *h) { return h->function->source->result_type ? "return __extension__(kiln_result){0};" : "return;"; }
+const char *failure_return(const HostWriter *h) {
+    return h->function->source->result_type ? "return __extension__(kiln_result){0};" : "return;";
+}
 
 /* Defined beside each translated function, so that a caller in another file can tell whether it was. */
 static const char *translation_mark(const char *function) { return format("kiln_translated_%s", function); }
@@ -26,7 +28,8 @@ const char *sync_text(HostWriter *h, const Sync *sync) {
     const char *unshared = "", *name = NULL;
     if (sync->callee) {
         if (claim_global(&h->file, format("%s_is_translated", sync->callee), NULL, &name))
-            text_line(&h->file.text, "extern const char %s __asm__(%s) __attribute__((__weak__));", name, quoted(translation_mark(sync->callee)));
+            text_line(&h->file.text, "extern const char %s __asm__(%s) __attribute__((__weak__));", name,
+                      quoted(translation_mark(sync->callee)));
         unshared = format("if (!&%s) { kiln_rt_host_anywhere(); } ", name);
     }
     switch (sync->kind) {
@@ -40,15 +43,20 @@ const char *sync_text(HostWriter *h, const Sync *sync) {
 
 /* As a declaration, which C89 allows among the others. */
 static const char *as_declaration(HostWriter *h, const char *statements) {
-    return *statements ? format("int %s __attribute__((__unused__)) = __extension__({ %s0; }); ", global_name(&h->file, NULL, "step"), statements) : "";
+    return *statements ? format("int %s __attribute__((__unused__)) = __extension__({ %s0; }); ",
+                                global_name(&h->file, NULL, "step"), statements)
+                       : "";
 }
 
 /* The storage is new, so whatever a device has at its address is another object's. */
 static const char *guard_text(HostWriter *h, const Var *var, bool with_extent) {
     const char *name = global_name(&h->file, NULL, format("%s_guard", var->name));
-    const char *extent = with_extent && var->is_sized_array ? format("kiln_rt_declare_extent(%s, (kiln_i64)sizeof(%s)); ", var->name, var->name) : "";
-    return format("__extension__ kiln_rt_local %s __attribute__((__cleanup__(kiln_rt_forget))) = {&%s, sizeof(%s)}; %s", name, var->name,
-                  var->type == pointer_type() && !var->is_sized_array ? "void *" : var->name, as_declaration(h, format("kiln_rt_forget(&%s); %s", name, extent)));
+    const char *extent = with_extent && var->is_sized_array
+                             ? format("kiln_rt_declare_extent(%s, (kiln_i64)sizeof(%s)); ", var->name, var->name)
+                             : "";
+    return format("__extension__ kiln_rt_local %s __attribute__((__cleanup__(kiln_rt_forget))) = {&%s, sizeof(%s)}; %s",
+                  name, var->name, var->type == pointer_type() && !var->is_sized_array ? "void *" : var->name,
+                  as_declaration(h, format("kiln_rt_forget(&%s); %s", name, extent)));
 }
 
 static void surround(HostWriter *h, TextRange text, const char *before, const char *after) {
@@ -62,7 +70,8 @@ static void note_sharing(HostWriter *h, const Step *step) {
         return;
     if (!map_get(&h->sharing, text.file))
         map_set(&h->sharing, text.file, NEW(SharingList, 0));
-    const char *after_call = format("if (kiln_rt_has_failed()) { %s } %s", failure_return(h), step->sync.repeats ? sync_text(h, &step->sync) : "");
+    const char *after_call = format("if (kiln_rt_has_failed()) { %s } %s", failure_return(h),
+                                    step->sync.repeats ? sync_text(h, &step->sync) : "");
     PUSH(*(SharingList *)map_get(&h->sharing, text.file), (Sharing){text, after_call});
 }
 
@@ -70,7 +79,8 @@ static const char *text_after(HostWriter *h, const Step *step) {
     Text cleared = {0}, text = {0};
     FOR_EACH (var, step->sync.cleared)
         text_add(&cleared, format("kiln_rt_host_frees(%s); ", var->name));
-    text_add(&text, step->outline->kind == OUTLINE_DECLARATION ? as_declaration(h, text_string(&cleared)) : text_string(&cleared));
+    text_add(&text, step->outline->kind == OUTLINE_DECLARATION ? as_declaration(h, text_string(&cleared))
+                                                               : text_string(&cleared));
     FOR_EACH (var, step->guarded)
         text_add(&text, guard_text(h, var, h->function->declares_extents));
     return text_string(&text);
@@ -107,7 +117,9 @@ static void splice_step(HostWriter *h, const Step *step) {
         insert_text(&h->edits, text.file, text.end, format(" %s}", after));
 }
 
-static const char *parameter_text(CWriter *w, const Var *var) { return format("(%s)", read_from_user(w->context, var)); }
+static const char *parameter_text(CWriter *w, const Var *var) {
+    return format("(%s)", read_from_user(w->context, var));
+}
 
 static bool is_plain_formula(const Expr *expr) {
     FOR_EACH (each, expr->operands)
@@ -125,7 +137,8 @@ static const char *extents_text(HostWriter *h) {
     writer.context = h;
     FOR_EACH (extent, h->function->source->extents)
         if (h->function->declares_extents && is_plain_formula(extent->arguments.items[1]))
-            text_add(&text, format("kiln_rt_declare_extent(%s, %s); ", extent->arguments.items[0]->var->name, c_expr(&writer, extent->arguments.items[1])));
+            text_add(&text, format("kiln_rt_declare_extent(%s, %s); ", extent->arguments.items[0]->var->name,
+                                   c_expr(&writer, extent->arguments.items[1])));
     return text_string(&text);
 }
 
@@ -133,16 +146,19 @@ static const char *entry_text(HostWriter *h) {
     const ComputeFunction *source = h->function->source;
     const Function *function = source->function;
     const char *name = global_name(&h->file, NULL, function->name);
-    text_line(&h->file.text, "static const kiln_rt_function %s = {%d, %s, %s, %d};", name, KILN_ABI_VERSION, quoted(function->name),
-              quoted(function->span.file), function->span.line);
+    text_line(&h->file.text, "static const kiln_rt_function %s = {%d, %s, %s, %d};", name, KILN_ABI_VERSION,
+              quoted(function->name), quoted(function->span.file), function->span.line);
     if (source->is_external)
-        text_line(&h->file.text, "const char %s_mark __asm__(%s) __attribute__((__weak__)) = 1;", name, quoted(translation_mark(function->name)));
+        text_line(&h->file.text, "const char %s_mark __asm__(%s) __attribute__((__weak__)) = 1;", name,
+                  quoted(translation_mark(function->name)));
     Text text = {0};
     if (source->result_type)
         text_add(&text, format(" typedef __typeof__(%s) kiln_result;", source->result_type));
-    text_add(&text, format(" kiln_rt_call kiln_call __attribute__((__cleanup__(kiln_rt_end))); kiln_rt_begin(&kiln_call, &%s); "
-                           "if (kiln_rt_is_refused(&kiln_call)) { %s } %s%s{ ",
-                           name, failure_return(h), h->function->is_eager ? "kiln_rt_host_anywhere(); " : "", extents_text(h)));
+    text_add(
+        &text,
+        format(" kiln_rt_call kiln_call __attribute__((__cleanup__(kiln_rt_end))); kiln_rt_begin(&kiln_call, &%s); "
+               "if (kiln_rt_is_refused(&kiln_call)) { %s } %s%s{ ",
+               name, failure_return(h), h->function->is_eager ? "kiln_rt_host_anywhere(); " : "", extents_text(h)));
     FOR_EACH (var, h->function->guarded)
         text_add(&text, guard_text(h, var, false));
     return text_string(&text);
@@ -171,10 +187,12 @@ static const Sharing *sharing_of(const HostWriter *h, TextRange call_text) {
 void splice_call_sites(HostWriter *h) {
     FOR_EACH (site, h->plan->program->call_sites) {
         const Sharing *sharing = sharing_of(h, site.text);
-        const char *before = format("(kiln_rt_site(%s, %s, %d, %d), ", quoted(site.callee), quoted(site.span.file), site.span.line, sharing != NULL);
+        const char *before = format("(kiln_rt_site(%s, %s, %d, %d), ", quoted(site.callee), quoted(site.span.file),
+                                    site.span.line, sharing != NULL);
         const char *value = sharing && site.has_value ? global_name(&h->file, NULL, "value") : NULL;
         if (value)
-            surround(h, site.text, format("__extension__({ __auto_type %s = %s", value, before), format("); %s%s; })", sharing->after_call, value));
+            surround(h, site.text, format("__extension__({ __auto_type %s = %s", value, before),
+                     format("); %s%s; })", sharing->after_call, value));
         else if (sharing)
             surround(h, site.text, format("__extension__({ %s", before), format("); %s})", sharing->after_call));
         else

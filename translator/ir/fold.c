@@ -10,10 +10,9 @@ const Expr *fold_unary(Op op, const Expr *value) {
 }
 
 static const Expr *fold_comparison(Op op, bool less, bool same, bool greater) {
-    bool holds = (less && (op == OP_LESS || op == OP_LESS_EQUAL)) ||
-                 (greater && (op == OP_GREATER || op == OP_GREATER_EQUAL)) ||
-                 (same && (op == OP_EQUAL || op == OP_LESS_EQUAL || op == OP_GREATER_EQUAL)) ||
-                 (!same && op == OP_NOT_EQUAL);
+    bool holds =
+        (less && (op == OP_LESS || op == OP_LESS_EQUAL)) || (greater && (op == OP_GREATER || op == OP_GREATER_EQUAL)) ||
+        (same && (op == OP_EQUAL || op == OP_LESS_EQUAL || op == OP_GREATER_EQUAL)) || (!same && op == OP_NOT_EQUAL);
     return integer_constant(bool_type(), holds);
 }
 
@@ -28,7 +27,8 @@ static const Expr *fold_division(Op op, const Type *type, int64_t a, int64_t b) 
     if (b == 0 || (type->is_signed && b == -1 && a == INT64_MIN))
         return NULL;
     int64_t quotient = type->is_signed ? a / b : (int64_t)((uint64_t)a / (uint64_t)b);
-    return integer_constant(type, op == OP_DIVIDE ? quotient : (int64_t)((uint64_t)a - (uint64_t)quotient * (uint64_t)b));
+    return integer_constant(type,
+                            op == OP_DIVIDE ? quotient : (int64_t)((uint64_t)a - (uint64_t)quotient * (uint64_t)b));
 }
 
 static const Expr *fold_shift(Op op, const Type *type, int64_t a, int64_t count) {

@@ -39,11 +39,11 @@ typedef struct Var {
     Span span;
     Storage storage;
     Naming naming;
-    const Expr *value;    /* of a table that never changes, where known */
-    const char *spelling; /* a C expression for it, if that is not its name */
+    const Expr *value;        /* of a table that never changes, where known */
+    const char *spelling;     /* a C expression for it, if that is not its name */
     const struct Var *object; /* that this is the address of */
     int64_t pointee_size;     /* of a pointer to a complete type of constant size, else 0 */
-    bool is_temporary;    /* has no counterpart in the source */
+    bool is_temporary;        /* has no counterpart in the source */
     bool is_restrict;
     bool is_sized_array; /* a variable-length array, held as a pointer to its first element */
 } Var;
@@ -135,7 +135,7 @@ typedef enum {
     STMT_EXIT,    /* goes to the end of the enclosing block that has this `label` */
     /* A promise that arguments[1] bytes can be read at arguments[0]. With no arguments, ends those of its `label`. */
     STMT_EXTENT,
-    STMT_OPAQUE   /* what only the host can do: reads the arguments, may set the target, and has an `effect` */
+    STMT_OPAQUE /* what only the host can do: reads the arguments, may set the target, and has an `effect` */
 } StmtKind;
 
 typedef enum {
@@ -159,11 +159,11 @@ struct Stmt {
     Function *callee;
     ExprList arguments;
     Effect effect;
-    const char *reason; /* of STMT_OPAQUE: completes "this loop stays on the host: " */
-    bool is_impossible; /* of STMT_OPAQUE: no device could ever do it */
-    int bins;           /* of STMT_UPDATE: which of the kernel's bins may gather it, counted from 1; or 0 */
-    bool is_asserted;   /* of STMT_LOOP: the user says that its iterations may run in any order */
-    StringList privates; /* and that each has its own copy of the variables with these names */
+    const char *reason;    /* of STMT_OPAQUE: completes "this loop stays on the host: " */
+    bool is_impossible;    /* of STMT_OPAQUE: no device could ever do it */
+    int bins;              /* of STMT_UPDATE: which of the kernel's bins may gather it, counted from 1; or 0 */
+    bool is_asserted;      /* of STMT_LOOP: the user says that its iterations may run in any order */
+    StringList privates;   /* and that each has its own copy of the variables with these names */
     StringList per_thread; /* the promise says nothing of these, since OpenMP would not share them */
 };
 

@@ -30,7 +30,8 @@ static const char *deref_text(Printer *p, const Expr *expr) {
 static const char *constant_text(const Expr *expr) {
     if (expr->type->kind == TYPE_FLOAT)
         return format("%.*g:%s", expr->type->size == 8 ? 17 : 9, expr->real, expr->type->name);
-    return expr->type == int32_type() ? format("%ld", expr->integer) : format("%ld:%s", expr->integer, expr->type->name);
+    return expr->type == int32_type() ? format("%ld", expr->integer)
+                                      : format("%ld:%s", expr->integer, expr->type->name);
 }
 
 static const char *expr_text(Printer *p, const Expr *expr) {

@@ -85,7 +85,8 @@ static void print_if(Syntax *s, const Stmt *stmt) {
 
 static bool is_step(const Stmt *loop) {
     const Stmt *last = loop->body.count ? LAST(loop->body) : NULL;
-    if (!last || last->kind != STMT_ASSIGN || last->target->kind != EXPR_VARIABLE || !mentions(loop->value, last->target->var))
+    if (!last || last->kind != STMT_ASSIGN || last->target->kind != EXPR_VARIABLE ||
+        !mentions(loop->value, last->target->var))
         return false;
     VarList declared = declared_variables(loop->body);
     FOR_EACH (var, declared)
@@ -127,7 +128,9 @@ void print_statements(Syntax *s, Block block) {
     for (int i = 0; i < block.count; i++) {
         const Stmt *stmt = block.items[i];
         switch (stmt->kind) {
-        case STMT_DECLARE: i += print_declaration(s, stmt->target->var, i + 1 < block.count ? block.items[i + 1] : NULL); break;
+        case STMT_DECLARE:
+            i += print_declaration(s, stmt->target->var, i + 1 < block.count ? block.items[i + 1] : NULL);
+            break;
         case STMT_ASSIGN:
         case STMT_UPDATE: text_line(s->out, "%s;", simple_text(s, stmt)); break;
         case STMT_IF: print_if(s, stmt); break;
@@ -195,7 +198,8 @@ const char *real_digits(const Expr *constant) {
     for (int count = is_float ? 6 : 15; count <= 17; count++) {
         digits = format("%.*g", count, constant->real);
         double read_back = strtod(digits, NULL);
-        if (is_float ? (float)read_back == (float)constant->real && strtof(digits, NULL) == (float)read_back : read_back == constant->real)
+        if (is_float ? (float)read_back == (float)constant->real && strtof(digits, NULL) == (float)read_back
+                     : read_back == constant->real)
             break;
     }
     return strpbrk(digits, ".e") ? digits : format("%s.0", digits);

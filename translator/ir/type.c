@@ -13,7 +13,11 @@ static const Type *intern(const char *key, Type type) {
 }
 
 #define SCALAR(of_kind, spelled, bytes, signedness)                                                                    \
-    {.kind = (of_kind), .name = (spelled), .size = (bytes), .align = (bytes), .is_signed = (signedness),               \
+    {.kind = (of_kind),                                                                                                \
+     .name = (spelled),                                                                                                \
+     .size = (bytes),                                                                                                  \
+     .align = (bytes),                                                                                                 \
+     .is_signed = (signedness),                                                                                        \
      .holds_pointers = (of_kind) == TYPE_POINTER}
 
 const Type *bool_type(void) {

@@ -80,5 +80,6 @@ void verify(Block block, const char *maker) {
     ExprList expressions = all_expressions(block);
     FOR_EACH (expr, expressions)
         if (!expr_is_sound(expr))
-            internal_error(expr->span, "%s made an unsound %s expression of kind %d", maker, expr->type->name, expr->kind);
+            internal_error(expr->span, "%s made an unsound %s expression of kind %d", maker, expr->type->name,
+                           expr->kind);
 }

@@ -135,7 +135,8 @@ const Expr *root_pointer(const Expr *pointer) {
 }
 
 bool is_risky_division(const Expr *expr) {
-    return expr->kind == EXPR_BINARY && expr->type->kind == TYPE_INTEGER && (expr->op == OP_DIVIDE || expr->op == OP_REMAINDER) &&
+    return expr->kind == EXPR_BINARY && expr->type->kind == TYPE_INTEGER &&
+           (expr->op == OP_DIVIDE || expr->op == OP_REMAINDER) &&
            (operand(expr, 1)->kind != EXPR_CONSTANT || operand(expr, 1)->integer <= 0);
 }
 

@@ -28,7 +28,8 @@ static void find_dependent(Exposure *e, Block block) {
 }
 
 static const Expr *hoist_calls(Exposure *e, const Expr *expr, Block *out) {
-    bool is_lazy = expr->kind == EXPR_SELECT || (expr->kind == EXPR_BINARY && (expr->op == OP_AND || expr->op == OP_OR));
+    bool is_lazy =
+        expr->kind == EXPR_SELECT || (expr->kind == EXPR_BINARY && (expr->op == OP_AND || expr->op == OP_OR));
     if (is_lazy || !has_expr(expr, EXPR_CALL))
         return expr;
     ExprList operands = {0};

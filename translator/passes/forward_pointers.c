@@ -42,13 +42,15 @@ static const Expr *with_fixed_indexes(const Forwarding *f, const Expr *address, 
 }
 
 static const Expr *forwarded(void *context, const Expr *expr, const Expr *original) {
-    const Expr *value = original->kind == EXPR_VARIABLE ? map_get(&((Forwarding *)context)->values, original->var) : NULL;
+    const Expr *value =
+        original->kind == EXPR_VARIABLE ? map_get(&((Forwarding *)context)->values, original->var) : NULL;
     return value ? value : expr;
 }
 
 static void learn_value(void *context, const Stmt *stmt, const Stmt *original, Block *out) {
     Forwarding *f = context;
-    const Var *var = stmt->kind == STMT_ASSIGN && original->target->kind == EXPR_VARIABLE ? original->target->var : NULL;
+    const Var *var =
+        stmt->kind == STMT_ASSIGN && original->target->kind == EXPR_VARIABLE ? original->target->var : NULL;
     if (var && var->type == pointer_type() && *assignments_of(f, var) == 1) {
         bool is_local = root_pointer(stmt->value)->kind == EXPR_ADDRESS;
         if (is_local || never_varies(f, stmt->value)) {
@@ -76,7 +78,8 @@ static void count_assignments(Forwarding *f, Block block) {
         }
         /* A read that comes first in the text would see the previous iteration's value. */
         if (var)
-            *assignments_of(f, var) += map_get(&declared, var) && !map_get(&read, var) && !CONTAINS(f->addressed, var) ? 1 : 2;
+            *assignments_of(f, var) +=
+                map_get(&declared, var) && !map_get(&read, var) && !CONTAINS(f->addressed, var) ? 1 : 2;
     }
 }
 

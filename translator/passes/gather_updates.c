@@ -13,7 +13,8 @@ static const Expr *inline_formula(void *context, const Expr *expr, const Expr *o
         return expr;
     normalise_function(callee);
     const Stmt *only = callee->body.count == 1 ? callee->body.items[0] : NULL;
-    if (!only || only->kind != STMT_ASSIGN || only->target->var != callee->result || has_expr(only->value, EXPR_ADDRESS))
+    if (!only || only->kind != STMT_ASSIGN || only->target->var != callee->result ||
+        has_expr(only->value, EXPR_ADDRESS))
         return expr;
     Table arguments = {0};
     FOR_EACH (parameter, callee->parameters)
@@ -29,7 +30,8 @@ static const Expr *with_recent_values(const Expr *value, const Expr *target, Blo
             break;
         PUSH(between, stmt);
         VarList changed = changed_variables(between);
-        bool is_stale = stmt->kind == STMT_DECLARE || !mentions(value, stmt->target->var) || mentions(target, stmt->target->var);
+        bool is_stale =
+            stmt->kind == STMT_DECLARE || !mentions(value, stmt->target->var) || mentions(target, stmt->target->var);
         FOR_EACH (var, changed)
             is_stale |= stmt->value && mentions(stmt->value, var);
         VarList later = changed_variables((Block){between.items, between.count - 1, 0});

@@ -31,8 +31,8 @@ static void renew_label(void *context, const Stmt *stmt, const Stmt *original, B
 
 static bool keeps_its_value(const Caller *caller, const Expr *argument) {
     return argument->kind == EXPR_CONSTANT ||
-           (argument->kind == EXPR_VARIABLE && argument->var->storage == STORAGE_LOCAL && !is_aggregate(argument->type) &&
-            !CONTAINS(caller->addressed, argument->var));
+           (argument->kind == EXPR_VARIABLE && argument->var->storage == STORAGE_LOCAL &&
+            !is_aggregate(argument->type) && !CONTAINS(caller->addressed, argument->var));
 }
 
 static const Expr *renamed(Table *values, const Var *var) {
@@ -69,8 +69,9 @@ static void inline_call(void *context, const Stmt *stmt, const Stmt *original, B
     }
     const Function *callee = stmt->callee;
     if (*caller->budget < 0) {
-        PUSH(*out, NEW(Stmt, .kind = STMT_OPAQUE, .span = stmt->span, .target = stmt->target, .arguments = stmt->arguments,
-                       .effect = EFFECT_ANYTHING, .reason = "its helpers are too large when written out at each call"));
+        PUSH(*out,
+             NEW(Stmt, .kind = STMT_OPAQUE, .span = stmt->span, .target = stmt->target, .arguments = stmt->arguments,
+                 .effect = EFFECT_ANYTHING, .reason = "its helpers are too large when written out at each call"));
         return;
     }
     *caller->budget -= all_statements(callee->body).count;

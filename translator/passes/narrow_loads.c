@@ -26,7 +26,8 @@ static Fields fields_read_in(const Expr *expr, const Var *var, int depth) {
         if (is_whole && expr->kind == EXPR_MEMBER)
             fields |= (Fields)1 << expr->integer;
         else
-            fields |= is_whole && expr->callee ? fields_read_by_callee(expr->callee, each_at, depth) : fields_read_in(each, var, depth);
+            fields |= is_whole && expr->callee ? fields_read_by_callee(expr->callee, each_at, depth)
+                                               : fields_read_in(each, var, depth);
     }
     return fields;
 }
@@ -37,7 +38,8 @@ static Fields fields_read(Block block, const Var *var, int depth) {
     Block all = all_statements(block);
     FOR_EACH (stmt, all) {
         const Var *whole = stmt->target && stmt->target->kind == EXPR_VARIABLE ? stmt->target->var : NULL;
-        bool is_copy = whole && stmt->kind == STMT_ASSIGN && stmt->value->kind == EXPR_VARIABLE && stmt->value->var == var;
+        bool is_copy =
+            whole && stmt->kind == STMT_ASSIGN && stmt->value->kind == EXPR_VARIABLE && stmt->value->var == var;
         ExprList own = own_expressions(stmt);
         if (fields != ALL_FIELDS && is_copy && CONTAINS(declared, whole))
             fields |= fields_read(block, whole, depth + 1);
@@ -48,7 +50,9 @@ static Fields fields_read(Block block, const Var *var, int depth) {
     return fields;
 }
 
-static bool is_struct_load(const Expr *expr) { return expr->kind == EXPR_DEREF && expr->type->fields.count > 1 && expr->type->fields.count <= MOST_FIELDS; }
+static bool is_struct_load(const Expr *expr) {
+    return expr->kind == EXPR_DEREF && expr->type->fields.count > 1 && expr->type->fields.count <= MOST_FIELDS;
+}
 
 static const Expr *narrowed(const Expr *load, Fields fields) {
     Fields all = ((Fields)1 << load->type->fields.count) - 1;

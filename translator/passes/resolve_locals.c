@@ -12,7 +12,8 @@ static const Expr *as_type(const Expr *place, const Type *type) {
 
 /* The element `count` places after `place`. It may lie in another row: people walk a matrix as one flat array. */
 static const Expr *step_by(const Expr *place, const Expr *count) {
-    if (place->kind == EXPR_MEMBER && part_count(operand(place, 0)->type) == 1 && operand(place, 0)->type->size == place->type->size) {
+    if (place->kind == EXPR_MEMBER && part_count(operand(place, 0)->type) == 1 &&
+        operand(place, 0)->type->size == place->type->size) {
         const Expr *wrapper = step_by(operand(place, 0), count);
         return wrapper ? member(wrapper, 0) : NULL;
     }
@@ -37,7 +38,8 @@ static const Expr *place_at(const Expr *pointer) {
         return place ? member(place, pointer->field) : NULL;
     }
     /* Only through arrays and what merely wraps them: the members of a struct cannot be indexed. */
-    while (place && (place->type->size > pointer->integer || (place->type->kind == TYPE_ARRAY && place->kind != EXPR_ELEMENT)))
+    while (place &&
+           (place->type->size > pointer->integer || (place->type->kind == TYPE_ARRAY && place->kind != EXPR_ELEMENT)))
         place = place->type->kind == TYPE_ARRAY || part_count(place->type) == 1 ? part(place, 0) : NULL;
     if (!place || place->type->size != pointer->integer)
         return NULL;

@@ -75,8 +75,10 @@ static void skip_after(Jump *jump, const Stmt *stmt, Block rest, bool is_watched
     Stmt *copy = copy_stmt(stmt);
     PUSH(*out, copy);
     if (stmt->kind == STMT_IF && (always_jumps(stmt->body) || always_jumps(stmt->other))) {
-        copy->body = exit_by_skipping(jump, always_jumps(stmt->body) ? stmt->body : joined(stmt->body, rest), is_watched);
-        copy->other = exit_by_skipping(jump, always_jumps(stmt->other) ? stmt->other : joined(stmt->other, rest), is_watched);
+        copy->body =
+            exit_by_skipping(jump, always_jumps(stmt->body) ? stmt->body : joined(stmt->body, rest), is_watched);
+        copy->other =
+            exit_by_skipping(jump, always_jumps(stmt->other) ? stmt->other : joined(stmt->other, rest), is_watched);
         return;
     }
     Block (*remove)(Jump *, Block, bool) = stmt->kind == STMT_LOOP ? exit_by_break : exit_by_skipping;
@@ -107,12 +109,14 @@ static bool only_breaks(Block block) { return block.count == 1 && block.items[0]
 /* In `for (;;) { ...; if (c) break; ... }` the `if` is the loop's test. */
 static const Stmt *with_test(const Stmt *loop) {
     FOR_EACH (stmt, loop->body) {
-        if (!is_constant(loop->value, true) || loop->other.count || stmt->kind != STMT_IF || only_breaks(stmt->body) == only_breaks(stmt->other))
+        if (!is_constant(loop->value, true) || loop->other.count || stmt->kind != STMT_IF ||
+            only_breaks(stmt->body) == only_breaks(stmt->other))
             continue;
         Stmt *copy = copy_stmt(loop);
         copy->other = (Block){loop->body.items, stmt_at, 0};
         copy->value = only_breaks(stmt->body) ? unary(OP_NOT, stmt->value) : stmt->value;
-        copy->body = joined(only_breaks(stmt->body) ? stmt->other : stmt->body, (Block){loop->body.items + stmt_at + 1, loop->body.count - stmt_at - 1, 0});
+        copy->body = joined(only_breaks(stmt->body) ? stmt->other : stmt->body,
+                            (Block){loop->body.items + stmt_at + 1, loop->body.count - stmt_at - 1, 0});
         return copy;
     }
     return loop;

@@ -17,13 +17,13 @@ typedef struct {
     Candidate *c;
     Nest *nest;
     LIST(StateSlot) slots;
-    VarList counters;  /* the iteration's parameters, one for each dimension */
-    const Var *length; /* and the stretch's last, while that is being made */
-    Table steps;       /* the host's Expr for an induction's step, by Induction */
-    Table arguments;   /* the kernel's Expr for a variable of the host */
+    VarList counters;    /* the iteration's parameters, one for each dimension */
+    const Var *length;   /* and the stretch's last, while that is being made */
+    Table steps;         /* the host's Expr for an induction's step, by Induction */
+    Table arguments;     /* the kernel's Expr for a variable of the host */
     bool moves_pointers; /* the kernel is handed device addresses, since it only follows them */
-    Table placements;  /* by EXPR_DEREF */
-    Table shifts;      /* an argument by base */
+    Table placements;    /* by EXPR_DEREF */
+    Table shifts;        /* an argument by base */
 } Assembly;
 
 /* nest.c */

@@ -37,11 +37,14 @@ static bool can_run_on_device(Block code, Obstacle *obstacle) {
         return obstruct(obstacle, jump->span, "%s, so its iterations are not known beforehand", jump->label->reason);
     jump = own_break(one_pass(loop));
     if (jump)
-        return obstruct(obstacle, jump->span, "'break' ends it early, so its iterations are not known beforehand; "
-                                              "record the result and let the loop run on");
+        return obstruct(obstacle, jump->span,
+                        "'break' ends it early, so its iterations are not known beforehand; "
+                        "record the result and let the loop run on");
     const Var *hidden = find_unnameable(code);
-    return !hidden || obstruct(obstacle, hidden->span, "the static variable '%s' cannot be reached from the loop's function; "
-                                                       "move it to file scope there", hidden->name);
+    return !hidden || obstruct(obstacle, hidden->span,
+                               "the static variable '%s' cannot be reached from the loop's function; "
+                               "move it to file scope there",
+                               hidden->name);
 }
 
 static bool has_plain_prologue(Candidate *c) {
@@ -51,7 +54,8 @@ static bool has_plain_prologue(Candidate *c) {
     bool is_plain = !has_store(prologue) && !find_stmt(prologue, STMT_LOOP) && !addressed_variables(prologue).count;
     FOR_EACH (var, declared)
         is_plain &= !CONTAINS(used, var) || (!is_aggregate(var->type) && !CONTAINS(addressed, var));
-    return is_plain || obstruct(&c->obstacle, c->loop->span, "its initialiser does more than set numbers and pointers; move that before the loop");
+    return is_plain || obstruct(&c->obstacle, c->loop->span,
+                                "its initialiser does more than set numbers and pointers; move that before the loop");
 }
 
 static VarList possible_folds(const Stmt *loop) {

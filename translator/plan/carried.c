@@ -1,4 +1,5 @@
-/* Sorts the variables that a loop changes: counters, private ones, folds, and those that forbid running it in parallel. */
+/* Sorts the variables that a loop changes: counters, private ones, folds, and those that forbid running it in parallel.
+ */
 #include "analysis/liveness.h"
 #include "passes/passes.h"
 #include "plan/planner.h"
@@ -24,15 +25,19 @@ static bool blame_variable(Candidate *c, const Var *var, const char *fix) {
     FOR_EACH_REVERSED (stmt, all) {
         if (stmt->target && root_variable(stmt->target) == var && stmt->span.file)
             set = stmt->span;
-        if (stmt->span.file && ((stmt->value && mentions(stmt->value, var)) || (is_store(stmt) && mentions(stmt->target, var))))
+        if (stmt->span.file &&
+            ((stmt->value && mentions(stmt->value, var)) || (is_store(stmt) && mentions(stmt->target, var))))
             read = stmt->span;
     }
-    obstruct(&c->obstacle, set, "'%s' is set at line %d, and the next iteration reads it at line %d; %s", var->name, set.line, read.line, fix);
+    obstruct(&c->obstacle, set, "'%s' is set at line %d, and the next iteration reads it at line %d; %s", var->name,
+             set.line, read.line, fix);
     c->obstacle.carried = var;
     return false;
 }
 
-static bool changes_order_of_sum(const Fold *fold) { return fold->kind == FOLD_OPERATOR && fold->var->type->kind == TYPE_FLOAT; }
+static bool changes_order_of_sum(const Fold *fold) {
+    return fold->kind == FOLD_OPERATOR && fold->var->type->kind == TYPE_FLOAT;
+}
 
 static bool add_fold(Candidate *c, const Var *var, VarList watched) {
     VarList addressed = addressed_variables(c->subject.code);
@@ -54,7 +59,9 @@ static bool can_survey(Candidate *c, const Var *var) {
     FOR_EACH (other, needed) {
         const Fold *fold = other == var ? NULL : fold_of(c, other);
         if ((fold && fold->kind != FOLD_LAST) || (CONTAINS(addressed, other) && other->storage == STORAGE_LOCAL))
-            return blame_variable(c, var, format("its running value depends on '%s' too; compute that in a loop of its own", other->name));
+            return blame_variable(
+                c, var,
+                format("its running value depends on '%s' too; compute that in a loop of its own", other->name));
     }
     ExprList loads = all_expressions(slice);
     FOR_EACH (access, c->run->accesses)

@@ -39,7 +39,8 @@ static bool is_promoted(const Promotion *p, const Expr *place) {
     if (!origin || leaf_count(place->type) > MOST_LEAVES)
         return false;
     FOR_EACH (written, p->written)
-        if (same_expr(written.origin, origin) && offset < written.offset + written.place->type->size && written.offset < offset + place->type->size)
+        if (same_expr(written.origin, origin) && offset < written.offset + written.place->type->size &&
+            written.offset < offset + place->type->size)
             return true;
     return has_same(p->origins, origin);
 }
@@ -52,7 +53,8 @@ static Cell *cell_for(Promotion *p, const Expr *place) {
         if (cell->offset == offset && cell->var->type == place->type && same_expr(cell->origin, origin))
             return cell;
     }
-    PUSH(p->cells, (Cell){origin, offset, new_var(place->name ? place->name : "cell", place->type, place->span), place, false});
+    PUSH(p->cells,
+         (Cell){origin, offset, new_var(place->name ? place->name : "cell", place->type, place->span), place, false});
     return &LAST(p->cells);
 }
 
@@ -110,7 +112,8 @@ static bool is_indexed(Block code, const Expr *root, VarList changed, bool by_st
     FOR_EACH (place, places) {
         if (place->kind != EXPR_DEREF || !same_expr(root_pointer(operand(place, 0)), root))
             continue;
-        if (by_store ? !is_invariant(operand(place, 0), changed) : origin_of(operand(place, 0), &(int64_t){0})->kind == EXPR_OFFSET)
+        if (by_store ? !is_invariant(operand(place, 0), changed)
+                     : origin_of(operand(place, 0), &(int64_t){0})->kind == EXPR_OFFSET)
             return true;
     }
     return false;
@@ -121,7 +124,8 @@ static Promotion find_objects(Block code) {
     Promotion p = {0};
     VarList mentioned = mentioned_variables(code);
     FOR_EACH (var, mentioned)
-        if (var->object && !is_indexed(code, variable(var), (VarList){0}, false) && leaf_count(var->object->type) <= (int64_t)4 * MOST_LEAVES)
+        if (var->object && !is_indexed(code, variable(var), (VarList){0}, false) &&
+            leaf_count(var->object->type) <= (int64_t)4 * MOST_LEAVES)
             PUSH(p.origins, variable(var));
     return p;
 }

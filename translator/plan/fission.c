@@ -30,7 +30,9 @@ static bool changes_any(const Stmt *stmt, VarList variables) {
     return false;
 }
 
-static bool is_effect(const Fission *f, const Stmt *stmt) { return has_store(block_of(stmt)) || changes_any(stmt, f->lasting); }
+static bool is_effect(const Fission *f, const Stmt *stmt) {
+    return has_store(block_of(stmt)) || changes_any(stmt, f->lasting);
+}
 
 static bool feeds(const Stmt *stmt, Block later) {
     VarList changed = changed_variables(block_of(stmt)), mentioned = mentioned_variables(later);
@@ -80,7 +82,9 @@ static bool may_go_ahead(const Fission *f, const Access *a, const Access *b, Tes
     if (!a_box->axes.count || !b_box->axes.count)
         return false;
     bool is_in_loop = is_within(a->context->loop, f->analysed) && is_within(b->context->loop, f->analysed);
-    bool is_proven = are_comparable(a, b) && (a->is_relied_on || b->is_relied_on || !is_in_loop ? !may_meet(a, b) : !may_meet_earlier(a, b, f->analysed, b->position < a->position));
+    bool is_proven = are_comparable(a, b) && (a->is_relied_on || b->is_relied_on || !is_in_loop
+                                                  ? !may_meet(a, b)
+                                                  : !may_meet_earlier(a, b, f->analysed, b->position < a->position));
     if (a->family != b->family || (is_proven && !needs_no_test(a, b)))
         add_test(tests, (Test){box_index(&f->guard, a), box_index(&f->guard, b), is_proven});
     return is_proven || a->family != b->family;
@@ -118,7 +122,8 @@ static int dimensions_of(const Fission *f, int first, int end) {
 static bool can_restart(const Fission *f) {
     VarList set = changed_variables(f->prologue), changed = changed_variables(block_of(f->loop));
     FOR_EACH (var, changed)
-        if (CONTAINS(f->counters, var) ? is_live_before(f->prologue, var, true) : CONTAINS(set, var) || is_live_before(f->prologue, var, false))
+        if (CONTAINS(f->counters, var) ? is_live_before(f->prologue, var, true)
+                                       : CONTAINS(set, var) || is_live_before(f->prologue, var, false))
             return false;
     FOR_EACH (var, set)
         if (is_live_before(f->prologue, var, false) || is_in_memory(f->planner, var))
@@ -130,11 +135,13 @@ static bool study(Fission *f, Block code) {
     f->subject.code = lift_variables(f->planner, code);
     f->run = analyse(&f->subject);
     f->analysed = LAST(f->run->root->children);
-    VarList carried = carried_variables(f->loop), changed = changed_variables(block_of(f->loop)), declared = declared_variables(block_of(f->loop));
+    VarList carried = carried_variables(f->loop), changed = changed_variables(block_of(f->loop)),
+            declared = declared_variables(block_of(f->loop));
     FOR_EACH (var, changed) {
         if (CONTAINS(carried, var) && induction_of(f->analysed, var))
             PUSH(f->counters, var);
-        else if (!CONTAINS(declared, var) && (CONTAINS(carried, var) || is_in_memory(f->planner, var) || outlives(f->planner, f->around, var)))
+        else if (!CONTAINS(declared, var) &&
+                 (CONTAINS(carried, var) || is_in_memory(f->planner, var) || outlives(f->planner, f->around, var)))
             PUSH(f->lasting, var);
     }
     FOR_EACH (stmt, f->loop->body) {
@@ -155,7 +162,8 @@ static bool is_worth_a_study(Block code, const Nest *whole) {
         loops += stmt->kind == STMT_LOOP;
         stores += has_store(block_of(stmt));
     }
-    return !loop->other.count && !addressed_variables(code).count && (!whole || (whole->parallel.count == 1 && loops && stores > 1));
+    return !loop->other.count && !addressed_variables(code).count &&
+           (!whole || (whole->parallel.count == 1 && loops && stores > 1));
 }
 
 /* The ends of the parts. Neighbours stay together unless that loses parallelism. */

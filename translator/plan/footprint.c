@@ -37,7 +37,8 @@ static bool touches_whole_box(const Access *access) {
     FOR_EACH (axis, access->axes) {
         int64_t factor = 0;
         Atom *counter = (Atom *)sole_counter(axis.subscript, &factor);
-        if (axis.subscript->loop && (!counter || (factor != 1 && factor != -1) || axis_at == 0 || CONTAINS(counters, counter)))
+        if (axis.subscript->loop &&
+            (!counter || (factor != 1 && factor != -1) || axis_at == 0 || CONTAINS(counters, counter)))
             return false;
         if (counter)
             PUSH(counters, counter);
@@ -67,7 +68,8 @@ static const Poly *bound_by_total(const Access *access, const Poly *subscript) {
 static void bound_axes(Box *box, Bounder *bounder) {
     const Access *access = box->access;
     FOR_EACH (axis, access->axes) {
-        const Poly *high = bound_by_total(access, axis.subscript), *low = scaled(bound_by_total(access, scaled(axis.subscript, -1)), -1);
+        const Poly *high = bound_by_total(access, axis.subscript),
+                   *low = scaled(bound_by_total(access, scaled(axis.subscript, -1)), -1);
         low = low ? low : lower_bound(bounder, access->context, axis.subscript);
         high = high ? high : upper_bound(bounder, access->context, axis.subscript);
         high = shifted(high, axis_at == 0 ? access->size - 1 : 0);
@@ -117,7 +119,12 @@ static Box *make_box(const Footprint *footprint, const Access *access, Bounder b
 }
 
 static Box *find_twin(Table *twins, const Access *access, Box *box) {
-    const void *key[] = {access->base, access->offset, access->context, access->expr->type, access->extent_end, access->value,
+    const void *key[] = {access->base,
+                         access->offset,
+                         access->context,
+                         access->expr->type,
+                         access->extent_end,
+                         access->value,
                          access->is_write || as_update(access->stmt) ? access : NULL};
     int flags = access->is_on_host + 2 * access->is_leaf + 4 * access->follows_store + 8 * access->is_relied_on;
     void **slot = table_slot(&twins[flags], (const void *)key, sizeof key);
@@ -153,10 +160,13 @@ Footprint find_boxes(const Run *run, const Loop *sliced) {
     return footprint;
 }
 
-int box_index(const Footprint *footprint, const Access *access) { return INDEX_OF(footprint->boxes, map_get(&footprint->box_of, access)); }
+int box_index(const Footprint *footprint, const Access *access) {
+    return INDEX_OF(footprint->boxes, map_get(&footprint->box_of, access));
+}
 
 static void add_box_atoms(AtomList *atoms, const Box *box) {
-    const Poly *others[] = {box->is_reached, box->begin, box->end, box->access->base && box->table < 0 ? atom_poly(box->access->base) : NULL};
+    const Poly *others[] = {box->is_reached, box->begin, box->end,
+                            box->access->base && box->table < 0 ? atom_poly(box->access->base) : NULL};
     for (int i = 0; i < COUNT_OF(others); i++)
         add_atoms(atoms, others[i], true);
     FOR_EACH (axis, box->axes) {
@@ -191,7 +201,8 @@ void choose_extents(Planner *p, Footprint *footprint) {
             box->follows_survey |= atom->kind == ATOM_TOTAL;
         }
         box->follows_survey |= access->is_write || access->bins;
-        bool is_wanted = !box->axes.count || ((box->is_scanned || may_be_missing) && !box->needs_axes && !access->is_used && is_data_dependent(access));
+        bool is_wanted = !box->axes.count || ((box->is_scanned || may_be_missing) && !box->needs_axes &&
+                                              !access->is_used && is_data_dependent(access));
         box->takes_extent = access->base && !access->table && is_wanted && has_extent(p, access->base);
         p->function->declares_extents |= box->takes_extent || !access->base;
         if (is_wanted && access->base && access->base->var && access->base->var->object && box->begin && box->end)

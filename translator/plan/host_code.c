@@ -32,14 +32,16 @@ static void plan_syncs(Planner *p, Step *step) {
     if (step->nest || step->region)
         return;
     /* A loop is synchronised once, ahead of all its passes, unless only some of them may need it. */
-    bool is_split = holds_work(step) || (step->children.count && (step->outline->kind != OUTLINE_LOOP || needs_finer_sync(code)));
+    bool is_split =
+        holds_work(step) || (step->children.count && (step->outline->kind != OUTLINE_LOOP || needs_finer_sync(code)));
     FOR_EACH (child, step->children)
         if (is_split)
             plan_syncs(p, child);
     if (holds_work(step) || (is_split && can_splice(step, step->outline)))
         return;
     step->children.count = 0;
-    bool is_simple = step->outline->kind <= OUTLINE_DECLARATION && step->outline->is_spliceable && !step->outline->children.count;
+    bool is_simple =
+        step->outline->kind <= OUTLINE_DECLARATION && step->outline->is_spliceable && !step->outline->children.count;
     step->sync = plan_sync(p, code, is_simple);
 }
 
@@ -47,7 +49,8 @@ static VarList reachable_locals(const Planner *p) {
     VarList locals = {0};
     VarList all = mentioned_variables(p->function->source->function->body);
     FOR_EACH (var, all)
-        if (var->storage == STORAGE_LOCAL && (CONTAINS(p->on_device, var) || CONTAINS(p->escaping, var) || var->is_sized_array))
+        if (var->storage == STORAGE_LOCAL &&
+            (CONTAINS(p->on_device, var) || CONTAINS(p->escaping, var) || var->is_sized_array))
             PUSH(locals, var);
     return locals;
 }
@@ -61,11 +64,14 @@ static bool guard_locals(Step *step, VarList locals) {
     bool is_live_across_work = holds_work(step) || needs_finer_sync(step->outline->ir->body);
     FOR_EACH (child, step->children) {
         const Outline *outline = child->outline;
-        VarList declared = child->children.count || child->nest || child->region ? (VarList){0} : declared_variables(outline->ir->body);
+        VarList declared = child->children.count || child->nest || child->region
+                               ? (VarList){0}
+                               : declared_variables(outline->ir->body);
         FOR_EACH (var, declared) {
             if (!CONTAINS(locals, var) || !is_live_across_work)
                 continue;
-            works &= outline->kind == OUTLINE_DECLARATION && outline->is_spliceable && !outline->may_be_skipped && !var->is_temporary;
+            works &= outline->kind == OUTLINE_DECLARATION && outline->is_spliceable && !outline->may_be_skipped &&
+                     !var->is_temporary;
             PUSH(child->guarded, var);
         }
         works &= guard_locals(child, locals);
@@ -85,7 +91,8 @@ void plan_host_code(Planner *p) {
     FOR_EACH (parameter, function->source->function->parameters)
         if (CONTAINS(locals, parameter))
             PUSH(function->guarded, parameter);
-    function->is_eager = !guard_locals(function->body, locals) || (function->source->has_jumps && locals.count > function->guarded.count) ||
+    function->is_eager = !guard_locals(function->body, locals) ||
+                         (function->source->has_jumps && locals.count > function->guarded.count) ||
                          function->source->has_unseen_scopes;
     if (function->is_eager)
         forget_guards(function->body);

@@ -59,7 +59,8 @@ static bool is_in_state(const Assembly *a, const Var *var) {
 
 /* Variables from outside the loop become arguments, or the iteration's own where it changes them. */
 static Block bind_variables(Assembly *a, Block body) {
-    VarList mentioned = mentioned_variables(body), declared = declared_variables(body), changed = changed_variables(body);
+    VarList mentioned = mentioned_variables(body), declared = declared_variables(body),
+            changed = changed_variables(body);
     VarList carried = carried_variables(a->c->loop);
     Table values = {0};
     Block bound = {0};

@@ -36,7 +36,8 @@ bool is_in_memory(const Planner *p, const Var *var) {
 
 static const Expr *object_in_memory(Planner *p, const Var *var) {
     if (!map_get(&p->addresses, var))
-        map_set(&p->addresses, var, NEW(Var, .name = var->name, .type = pointer_type(), .span = var->span, .object = var));
+        map_set(&p->addresses, var,
+                NEW(Var, .name = var->name, .type = pointer_type(), .span = var->span, .object = var));
     return deref(variable(map_get(&p->addresses, var)), var->type, var->type->align, var->name);
 }
 
@@ -44,7 +45,8 @@ Block lift_variables(Planner *p, Block code) {
     VarList mentioned = mentioned_variables(code), declared = declared_variables(code);
     Table places = {0};
     FOR_EACH (var, mentioned)
-        if (is_in_memory(p, var) && (var->storage == STORAGE_GLOBAL || (!CONTAINS(declared, var) && !var->is_temporary)))
+        if (is_in_memory(p, var) &&
+            (var->storage == STORAGE_GLOBAL || (!CONTAINS(declared, var) && !var->is_temporary)))
             map_set(&places, var, object_in_memory(p, var));
     return substitute(&places, code);
 }
@@ -74,15 +76,19 @@ static const char *pointer_name(const Expr *pointer) {
     return pointer->var ? pointer->var->name : pointer->name ? last_name(pointer->name) : "";
 }
 
-/* By name alone: at the call, extents go by address. This only keeps one array's extent from being taken for another's. */
+/* By name alone: at the call, extents go by address. This only keeps one array's extent from being taken for another's.
+ */
 void find_extents(Planner *p) {
     Block all = all_statements(p->function->source->function->body);
     for (int before = -1; before != p->extents.count;) {
         before = p->extents.count;
         FOR_EACH (stmt, all) {
-            bool copies = stmt->kind == STMT_ASSIGN && stmt->value->type == pointer_type() && is_listed(p->extents, pointer_name(stmt->value));
+            bool copies = stmt->kind == STMT_ASSIGN && stmt->value->type == pointer_type() &&
+                          is_listed(p->extents, pointer_name(stmt->value));
             bool is_sized = stmt->kind == STMT_DECLARE && stmt->target->var->is_sized_array;
-            const char *name = stmt->kind == STMT_EXTENT ? pointer_name(stmt->arguments.items[0]) : copies || is_sized ? pointer_name(stmt->target) : "";
+            const char *name = stmt->kind == STMT_EXTENT ? pointer_name(stmt->arguments.items[0])
+                               : copies || is_sized      ? pointer_name(stmt->target)
+                                                         : "";
             if (*name && !is_listed(p->extents, name))
                 PUSH(p->extents, name);
         }
@@ -91,7 +97,8 @@ void find_extents(Planner *p) {
 
 bool has_extent(const Planner *p, const Atom *base) {
     if (base->kind == ATOM_SELECT)
-        return base_of(base->a) && base_of(base->b) && has_extent(p, base_of(base->a)) && has_extent(p, base_of(base->b));
+        return base_of(base->a) && base_of(base->b) && has_extent(p, base_of(base->a)) &&
+               has_extent(p, base_of(base->b));
     const char *name = base->name ? last_name(base->name) : "";
     return is_listed(p->extents, format("%.*s", (int)strcspn(name, "["), name));
 }

@@ -68,7 +68,8 @@ static void plan_dimensions(Assembly *a) {
             if (is_number(induction->step, &step))
                 map_set(&a->steps, induction, integer_constant(int64_type(), step));
             else if (!induction->step->loop)
-                map_set(&a->steps, induction, variable(add_formula(nest, format("%s_step", induction->var->name), induction->step)));
+                map_set(&a->steps, induction,
+                        variable(add_formula(nest, format("%s_step", induction->var->name), induction->step)));
         }
 }
 
@@ -126,7 +127,8 @@ static void plan_prologue(const Candidate *c, Nest *nest) {
             continue;
         const Expr *saved = variable(new_temporary(format("%s_before", var->name), var->type, var->span));
         PUSH(nest->prologue, assign(saved, variable(var)));
-        map_set(&nest->footprint.atom_values, intern_atom((Atom){.kind = ATOM_INPUT, .var = var, .type = var->type}), saved);
+        map_set(&nest->footprint.atom_values, intern_atom((Atom){.kind = ATOM_INPUT, .var = var, .type = var->type}),
+                saved);
     }
     append_block(&nest->prologue, c->subject.prologue);
 }
@@ -169,7 +171,8 @@ bool is_narrow(const Nest *nest) {
 }
 
 Nest *build_nest(Candidate *c) {
-    Nest *nest = NEW(Nest, .span = c->loop->span, .footprint = c->footprint, .loops = c->run->root, .parallel = c->parallel);
+    Nest *nest =
+        NEW(Nest, .span = c->loop->span, .footprint = c->footprint, .loops = c->run->root, .parallel = c->parallel);
     Assembly a = {.c = c, .nest = nest};
     choose_extents(c->planner, &nest->footprint);
     mark_speculation(c, &nest->footprint);

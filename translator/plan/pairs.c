@@ -11,7 +11,9 @@ bool follows_a_store(const Access *read, LoopList parallel) {
     return read->follows_store;
 }
 
-static const Var *object_of(const Access *access) { return access->base && access->base->var ? access->base->var->object : NULL; }
+static const Var *object_of(const Access *access) {
+    return access->base && access->base->var ? access->base->var->object : NULL;
+}
 
 bool are_distinct_objects(const Access *a, const Access *b) {
     const Var *first = object_of(a), *second = object_of(b);
@@ -20,15 +22,20 @@ bool are_distinct_objects(const Access *a, const Access *b) {
     return first && second && first != second && !equal(first->name, second->name);
 }
 
-static bool is_restricted(const Access *access) { return access->base && access->base->var && access->base->var->is_restrict; }
+static bool is_restricted(const Access *access) {
+    return access->base && access->base->var && access->base->var->is_restrict;
+}
 
 static bool are_one_cell(const Access *a, const Access *b) {
-    return a->is_on_host && b->is_on_host && (a == b || (a->is_write != b->is_write && a->base == b->base && a->offset == b->offset && a->size == b->size));
+    return a->is_on_host && b->is_on_host &&
+           (a == b ||
+            (a->is_write != b->is_write && a->base == b->base && a->offset == b->offset && a->size == b->size));
 }
 
 /* Whether they must not meet at all, not even within one iteration. */
 static bool must_never_meet(const Access *write, const Access *other, LoopList parallel) {
-    bool is_kept_apart = other->is_write ? write->is_exclusive || other->is_exclusive : write->is_exclusive && is_aggregate(write->expr->type);
+    bool is_kept_apart = other->is_write ? write->is_exclusive || other->is_exclusive
+                                         : write->is_exclusive && is_aggregate(write->expr->type);
     return write->is_on_host || other->is_on_host || (write != other && is_kept_apart) ||
            (other->is_relied_on && follows_a_store(other, parallel));
 }
@@ -50,7 +57,8 @@ static bool is_promised_apart(const Access *write, const Loop *loop) {
 /* The position of the first parallel loop for which there is no proof, or the number of them. */
 static int proven_loops(const Candidate *c, const Access *a, const Access *b) {
     FOR_EACH (loop, c->parallel)
-        if (!is_promised_apart(a, loop) && (!are_comparable(a, b) || may_meet_across(a, b, loop, (LoopList){c->parallel.items, loop_at, 0})))
+        if (!is_promised_apart(a, loop) &&
+            (!are_comparable(a, b) || may_meet_across(a, b, loop, (LoopList){c->parallel.items, loop_at, 0})))
             return loop_at;
     return c->parallel.count;
 }
@@ -64,7 +72,8 @@ static bool is_wholly_asserted(const Candidate *c, const Access *write) {
 
 /* As in `seen[x[i]] = 1`: whichever comes last, the result is the same. */
 static bool store_one_constant(const Access *a, const Access *b) {
-    return b->is_write && a->stmt->value->kind == EXPR_CONSTANT && same_expr(a->stmt->value, b->stmt->value) && a->expr->align == a->size && b->expr->align == a->size;
+    return b->is_write && a->stmt->value->kind == EXPR_CONSTANT && same_expr(a->stmt->value, b->stmt->value) &&
+           a->expr->align == a->size && b->expr->align == a->size;
 }
 
 static Need judge_within_family(const Candidate *c, const Box *write, const Box *other, bool never_meet) {
@@ -102,7 +111,8 @@ static Need judge(const Candidate *c, const Box *write, const Box *other) {
 
 static bool is_half_of_update(const Candidate *c, const Access *access, const Stmt *model) {
     const Stmt *update = access->is_on_host || access->is_relied_on ? NULL : as_update(access->stmt);
-    if (!update || update->op != model->op || update->target->type != model->target->type || !same_expr(access->expr, update->target))
+    if (!update || update->op != model->op || update->target->type != model->target->type ||
+        !same_expr(access->expr, update->target))
         return false;
     ExprList operand_parts = all_subexpressions(update->value);
     FOR_EACH (each, operand_parts)
@@ -116,7 +126,9 @@ static bool make_atomic(Candidate *c, Access *write) {
     const Stmt *model = write->bins || write->is_on_host ? NULL : as_update(write->stmt);
     AccessList group = {0};
     FOR_EACH (access, c->run->accesses) {
-        bool is_related = write->base ? access->family == write->family && !access->is_on_host && !are_different_members(access, write) : access->stmt == write->stmt && same_expr(access->expr, write->expr);
+        bool is_related = write->base ? access->family == write->family && !access->is_on_host &&
+                                            !are_different_members(access, write)
+                                      : access->stmt == write->stmt && same_expr(access->expr, write->expr);
         if (is_related && (!model || !is_half_of_update(c, access, model)))
             return false;
         if (is_related)
@@ -133,18 +145,22 @@ static bool blame_pair(Candidate *c, const Box *write, const Box *other) {
     Span first = a->expr->span, second = b->expr->span;
     if (!a->base || !b->base)
         obstruct(&c->obstacle, a->base ? second : first,
-                 "'%s' is reached through pointers that may lead to '%s', which line %d writes; if they never do, put KILN_PARALLEL before the loop",
+                 "'%s' is reached through pointers that may lead to '%s', which line %d writes; if they never do, put "
+                 "KILN_PARALLEL before the loop",
                  a->base ? other->name : write->name, write->name, first.line);
     else
-        obstruct(&c->obstacle, first, "'%s' is written at line %d, and another iteration may %s the same element at line %d; %s", write->name,
-                 first.line, b->is_write ? "write" : "read", second.line,
-                 is_data_dependent(a) || is_data_dependent(b) || b->is_write ? "if none does, put KILN_PARALLEL before the loop"
-                                                                            : "write the results to a second array");
+        obstruct(&c->obstacle, first,
+                 "'%s' is written at line %d, and another iteration may %s the same element at line %d; %s",
+                 write->name, first.line, b->is_write ? "write" : "read", second.line,
+                 is_data_dependent(a) || is_data_dependent(b) || b->is_write
+                     ? "if none does, put KILN_PARALLEL before the loop"
+                     : "write the results to a second array");
     c->obstacle.write = a;
     c->obstacle.other = b;
     if (a != b && (first.line != second.line || first.column != second.column)) {
         c->obstacle.note = "the other access is here";
-        c->obstacle.note_span = c->obstacle.span.line == second.line && c->obstacle.span.column == second.column ? first : second;
+        c->obstacle.note_span =
+            c->obstacle.span.line == second.line && c->obstacle.span.column == second.column ? first : second;
     }
     return false;
 }
@@ -154,7 +170,8 @@ static bool updates_may_collide(const Candidate *c, const Access *write) {
     if (!write->base)
         return true;
     FOR_EACH (access, c->run->accesses)
-        if (access->is_write && !access->is_on_host && access->family == write->family && may_meet_across(write, access, c->parallel.items[0], (LoopList){0}))
+        if (access->is_write && !access->is_on_host && access->family == write->family &&
+            may_meet_across(write, access, c->parallel.items[0], (LoopList){0}))
             return true;
     return false;
 }
@@ -171,7 +188,8 @@ static bool judge_all(Candidate *c) {
     c->footprint.tests = (TestList){0};
     FOR_EACH (write, c->footprint.boxes)
         FOR_EACH (other, c->footprint.boxes) {
-            if (!write->access->is_write || (other->access->is_write && other_at < write_at) || (other->access->is_leaf && !other->access->is_relied_on))
+            if (!write->access->is_write || (other->access->is_write && other_at < write_at) ||
+                (other->access->is_leaf && !other->access->is_relied_on))
                 continue;
             Need need = judge(c, write, other);
             if (need == NEED_ORDER)
@@ -184,7 +202,9 @@ static bool judge_all(Candidate *c) {
 
 bool find_tests(Candidate *c, bool may_update) {
     FOR_EACH (box, c->footprint.boxes)
-        ((Access *)box->access)->is_exclusive = box->access->is_write && (CONTAINS(c->exclusive, box->access->expr) || CONTAINS(c->copied_back, object_of(box->access)));
+        ((Access *)box->access)->is_exclusive =
+            box->access->is_write &&
+            (CONTAINS(c->exclusive, box->access->expr) || CONTAINS(c->copied_back, object_of(box->access)));
     if (may_update)
         find_updates(c);
     if (judge_all(c))

@@ -43,7 +43,8 @@ static Loop *sole_inner_loop(const Candidate *c, const Loop *loop) {
         if (at < 0 || loop->breaks)
             continue;
         Block before = {body.items, at, 0}, after = {body.items + at + 1, body.count - at - 1, 0};
-        if (only_sets_variables(before) && !changes_a_fold(c, before, false) && only_steps_counters(loop, after) && has_plain_test(c, loop->stmt))
+        if (only_sets_variables(before) && !changes_a_fold(c, before, false) && only_steps_counters(loop, after) &&
+            has_plain_test(c, loop->stmt))
             return inner;
     }
     return NULL;
@@ -51,7 +52,8 @@ static Loop *sole_inner_loop(const Candidate *c, const Loop *loop) {
 
 static bool has_independent_variables(const Candidate *c, const Loop *loop) {
     Block pass = one_pass(loop->stmt);
-    VarList carried = carried_variables(loop->stmt), declared = declared_variables(pass), addressed = addressed_variables(c->subject.code);
+    VarList carried = carried_variables(loop->stmt), declared = declared_variables(pass),
+            addressed = addressed_variables(c->subject.code);
     FOR_EACH (var, carried) {
         const Induction *induction = induction_of(loop, var);
         const Fold *fold = fold_of(c, var);
@@ -67,7 +69,8 @@ static bool has_independent_variables(const Candidate *c, const Loop *loop) {
 static bool can_be_a_dimension(const Candidate *c, const Loop *loop) {
     if (loop->depth == 1)
         return is_tail_tested(loop->stmt) || has_plain_test(c, loop->stmt);
-    return loop->is_counted && !loop->breaks && !loop->count->loop && has_plain_test(c, loop->stmt) && has_independent_variables(c, loop);
+    return loop->is_counted && !loop->breaks && !loop->count->loop && has_plain_test(c, loop->stmt) &&
+           has_independent_variables(c, loop);
 }
 
 /* A thread runs all passes of such a loop, but only its own part of the loops inside. */
@@ -98,14 +101,17 @@ static bool try_adding(Candidate *c, Loop *loop, bool may_update) {
     return works;
 }
 
-static bool is_short(const Loop *loop) { return is_number(loop->count, NULL) && constant_term(loop->count) < FEW_ITERATIONS; }
+static bool is_short(const Loop *loop) {
+    return is_number(loop->count, NULL) && constant_term(loop->count) < FEW_ITERATIONS;
+}
 
 static void add_inner_loops(Candidate *c, const Loop *loop) {
     for (Loop *inner = NULL; c->parallel.count < MOST_DIMENSIONS && (inner = sole_inner_loop(c, loop)); loop = inner) {
         if (!CONTAINS(c->parallel, loop) && !can_stay_around(c, loop, inner))
             return;
         /* A short loop of known length is better unrolled than given an index of its own. */
-        bool is_worthwhile = inner->stmt->is_asserted || !is_short(inner) || inner->children.count || (c->parallel.count && !c->folds.count && !c->updates.count);
+        bool is_worthwhile = inner->stmt->is_asserted || !is_short(inner) || inner->children.count ||
+                             (c->parallel.count && !c->folds.count && !c->updates.count);
         if (can_be_a_dimension(c, inner) && is_worthwhile && (c->parallel.count || !is_short(inner)))
             try_adding(c, inner, false);
     }
@@ -123,6 +129,11 @@ static bool sweeps_memory(const Candidate *c, const Loop *loop) {
     return false;
 }
 
+static bool is_scatter(const Access *write, const Loop *loop) {
+    AtomList atoms = atoms_of(write->offset, true);
+    return is_data_dependent(write) || (as_update(write->stmt) && CONTAINS(atoms, sole_atom(loop->counter)));
+}
+
 bool choose_parallel_loops(Candidate *c) {
     Loop *outermost = c->run->root->children.items[0];
     c->parallel = (LoopList){0};
@@ -131,7 +142,7 @@ bool choose_parallel_loops(Candidate *c) {
         return obstruct(&c->obstacle, c->loop->span, "its condition has side effects; move them into the body");
     if (!try_adding(c, outermost, outermost->stmt->is_asserted)) {
         Obstacle first = c->obstacle;
-        bool scatters = first.write && first.write->base && is_data_dependent(first.write);
+        bool scatters = first.write && first.write->base && is_scatter(first.write, outermost);
         if (!scatters)
             add_inner_loops(c, outermost);
         if (c->parallel.count)

@@ -12,7 +12,8 @@ typedef struct {
 
 static const Expr *later_truth(const Peeling *p, const Expr *test) {
     bool is_bare = test->kind == EXPR_CONVERT && test->type == bool_type() && is_constant(p->first, 0);
-    if (!(is_bare || (test->kind == EXPR_BINARY && is_comparison(test->op))) || !same_expr(operand(test, 0), p->counter))
+    if (!(is_bare || (test->kind == EXPR_BINARY && is_comparison(test->op))) ||
+        !same_expr(operand(test, 0), p->counter))
         return NULL;
     if (is_bare)
         return integer_constant(bool_type(), true);
@@ -20,7 +21,8 @@ static const Expr *later_truth(const Peeling *p, const Expr *test) {
     int64_t last_special = p->first->integer + (test->op == OP_LESS || test->op == OP_GREATER_EQUAL);
     if (!is_constant(limit, last_special))
         return NULL;
-    return integer_constant(bool_type(), test->op == OP_NOT_EQUAL || test->op == OP_GREATER || test->op == OP_GREATER_EQUAL);
+    return integer_constant(bool_type(),
+                            test->op == OP_NOT_EQUAL || test->op == OP_GREATER || test->op == OP_GREATER_EQUAL);
 }
 
 static const Expr *simplified(void *context, const Expr *expr, const Expr *original) {
@@ -33,16 +35,21 @@ static const Expr *simplified(void *context, const Expr *expr, const Expr *origi
 /* In `if (best < 0 || ...) best = i;`, right in the body. */
 static const Expr *find_sentinel(const Peeling *p) {
     FOR_EACH (stmt, p->loop->body) {
-        const Expr *test = stmt->kind == STMT_IF && stmt->value->kind == EXPR_BINARY && stmt->value->op == OP_OR ? operand(stmt->value, 0) : NULL;
-        if (!test || test->kind != EXPR_BINARY || operand(test, 0)->kind != EXPR_VARIABLE || !operand(test, 0)->type->is_signed ||
-            !((test->op == OP_LESS && is_constant(operand(test, 1), 0)) || (test->op == OP_EQUAL && is_constant(operand(test, 1), -1))))
+        const Expr *test = stmt->kind == STMT_IF && stmt->value->kind == EXPR_BINARY && stmt->value->op == OP_OR
+                               ? operand(stmt->value, 0)
+                               : NULL;
+        if (!test || test->kind != EXPR_BINARY || operand(test, 0)->kind != EXPR_VARIABLE ||
+            !operand(test, 0)->type->is_signed ||
+            !((test->op == OP_LESS && is_constant(operand(test, 1), 0)) ||
+              (test->op == OP_EQUAL && is_constant(operand(test, 1), -1))))
             continue;
         Block all = all_statements(p->loop->body);
         int sets = 0, sure_sets = 0;
         FOR_EACH (each, all) {
             bool is_set = each->target && root_variable(each->target) == operand(test, 0)->var;
             sets += is_set;
-            sure_sets += is_set && each->kind == STMT_ASSIGN && CONTAINS(stmt->body, each) && same_expr(each->value, p->counter);
+            sure_sets +=
+                is_set && each->kind == STMT_ASSIGN && CONTAINS(stmt->body, each) && same_expr(each->value, p->counter);
         }
         if (sets == 1 && sure_sets == 1)
             return test;
@@ -52,8 +59,9 @@ static const Expr *find_sentinel(const Peeling *p) {
 
 static bool counts_up_from_constant(Peeling *p, Block code) {
     const Stmt *start = code.count > 1 ? code.items[code.count - 2] : NULL, *loop = LAST(code);
-    if (!start || start->kind != STMT_ASSIGN || start->target->kind != EXPR_VARIABLE || start->target->type->kind != TYPE_INTEGER ||
-        start->value->kind != EXPR_CONSTANT || start->value->integer < 0 || start->target->type->size < 4 || loop->other.count || !loop->body.count)
+    if (!start || start->kind != STMT_ASSIGN || start->target->kind != EXPR_VARIABLE ||
+        start->target->type->kind != TYPE_INTEGER || start->value->kind != EXPR_CONSTANT || start->value->integer < 0 ||
+        start->target->type->size < 4 || loop->other.count || !loop->body.count)
         return false;
     *p = (Peeling){.counter = start->target, .first = start->value, .loop = loop};
     const Stmt *step = LAST(loop->body);
@@ -64,7 +72,8 @@ static bool counts_up_from_constant(Peeling *p, Block code) {
 
 Region *plan_peeling(Planner *planner, Block code, Surroundings around) {
     Peeling p;
-    if (!counts_up_from_constant(&p, code) || addressed_variables(code).count || is_in_memory(planner, p.counter->var) || find_stmt(p.loop->body, STMT_LOOP))
+    if (!counts_up_from_constant(&p, code) || addressed_variables(code).count ||
+        is_in_memory(planner, p.counter->var) || find_stmt(p.loop->body, STMT_LOOP))
         return NULL;
     p.sentinel = find_sentinel(&p);
     if (p.sentinel && is_in_memory(planner, operand(p.sentinel, 0)->var))

@@ -122,7 +122,8 @@ static void drop_unspliceable_nests(Step *body, ObstacleList *obstacles) {
     FOR_EACH (child, body->children) {
         if (can_splice_nests(child))
             continue;
-        PUSH(*obstacles, (Obstacle){child->outline->span, "its macro makes several statements; put them in braces", .note = NULL});
+        PUSH(*obstacles,
+             (Obstacle){child->outline->span, "its macro makes several statements; put them in braces", .note = NULL});
         *child = (Step){.outline = child->outline};
     }
 }
@@ -130,9 +131,11 @@ static void drop_unspliceable_nests(Step *body, ObstacleList *obstacles) {
 static void report_obstacle(const Planner *p, Obstacle obstacle) {
     const char *name = p->function->source->function->name;
     if (obstacle.is_error)
-        report(p->diagnostics, SEVERITY_ERROR, obstacle.span, "a loop of '%s' is asserted parallel, but %s", name, obstacle.message);
+        report(p->diagnostics, SEVERITY_ERROR, obstacle.span, "a loop of '%s' is asserted parallel, but %s", name,
+               obstacle.message);
     else
-        report(p->diagnostics, SEVERITY_WARNING, obstacle.span, "a loop of '%s' runs in order on the host: %s", name, obstacle.message);
+        report(p->diagnostics, SEVERITY_WARNING, obstacle.span, "a loop of '%s' runs in order on the host: %s", name,
+               obstacle.message);
     if (obstacle.note)
         report(p->diagnostics, SEVERITY_NOTE, obstacle.note_span, "%s", obstacle.note);
 }
@@ -172,16 +175,18 @@ static void accept_nests(Planner *p) {
 static void plan_function(Plan *plan, const ComputeFunction *source, Diagnostics *diagnostics) {
     const Function *function = source->function;
     if (source->unspliceable) {
-        report(diagnostics, SEVERITY_WARNING, function->span, "'%s' runs as plain C, since %s; write its definition out",
-               function->name, source->unspliceable);
+        report(diagnostics, SEVERITY_WARNING, function->span,
+               "'%s' runs as plain C, since %s; write its definition out", function->name, source->unspliceable);
         return;
     }
     Planner p = {plan, diagnostics, NEW(FunctionPlan, .source = source), .escaping = escaping_variables(function)};
     PUSH(plan->functions, p.function);
     if (function->asks_thread && source->pragmas.count) {
         report(diagnostics, SEVERITY_WARNING, function->span,
-               "'%s' is left to OpenMP, since it asks for its thread's number; mark a function that has only the loop", function->name);
-        *p.function = (FunctionPlan){source, NEW(Step, .outline = source->outline), .is_eager = true, .keeps_pragmas = true};
+               "'%s' is left to OpenMP, since it asks for its thread's number; mark a function that has only the loop",
+               function->name);
+        *p.function =
+            (FunctionPlan){source, NEW(Step, .outline = source->outline), .is_eager = true, .keeps_pragmas = true};
         return;
     }
     find_extents(&p);
@@ -192,7 +197,8 @@ static void plan_function(Plan *plan, const ComputeFunction *source, Diagnostics
         report_obstacle(&p, obstacle);
     if (!obstacles.count && !has_nests(p.function->body) && !calls_compute_function(function->body))
         report(diagnostics, SEVERITY_WARNING, function->span,
-               "'%s' has no loop of its own and runs as plain C; put KILN_COMPUTE on the function that has the loop", function->name);
+               "'%s' has no loop of its own and runs as plain C; put KILN_COMPUTE on the function that has the loop",
+               function->name);
     accept_nests(&p);
     plan_host_code(&p);
 }

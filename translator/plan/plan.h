@@ -30,11 +30,13 @@ typedef struct {
     bool follows_survey; /* it is not known, or not needed, before */
     bool is_scanned;     /* its bounds come from the values in an array */
     bool must_be_readable;
-    int align;           /* that the kernel takes the base to have */
+    int align; /* that the kernel takes the base to have */
 } Box;
 typedef LIST(Box *) BoxList;
 
-static inline bool has_bounds(const Box *box) { return box->axes.count || (box->begin && box->end) || box->takes_extent; }
+static inline bool has_bounds(const Box *box) {
+    return box->axes.count || (box->begin && box->end) || box->takes_extent;
+}
 
 typedef struct {
     int first, second;
@@ -103,13 +105,13 @@ typedef struct Nest {
     Block handover, epilogue;
     LIST(Output) outputs;
 
-    VarList counts;        /* of each dimension, outermost first; the host's */
-    VarList inner_counts;  /* the same as arguments, without the first */
+    VarList counts;       /* of each dimension, outermost first; the host's */
+    VarList inner_counts; /* the same as arguments, without the first */
     LIST(Argument) arguments;
     int arguments_size;
     LIST(Bins) bins;
-    const Type *state;     /* null if the iterations share nothing */
-    bool keeps_order;      /* a thread must take neighbouring iterations */
+    const Type *state; /* null if the iterations share nothing */
+    bool keeps_order;  /* a thread must take neighbouring iterations */
     Kernel *survey, kernel;
 
     /* For estimates: all the loops, and those whose passes are the kernel's iterations. */
@@ -159,7 +161,7 @@ typedef struct {
     VarList inputs, outputs;
     const Outline *value; /* if not null, it stands for this part of the statement alone */
     bool needs_residents; /* the text, a memset or memcpy, is faster unless a device has data */
-    Footprint *guard; /* if not null, the text runs instead unless these tests hold */
+    Footprint *guard;     /* if not null, the text runs instead unless these tests hold */
 } Region;
 
 typedef struct Step {
@@ -175,8 +177,8 @@ typedef struct Step {
 typedef struct {
     const ComputeFunction *source;
     Step *body;
-    VarList guarded;      /* parameters that kernels may reach */
-    bool is_eager;        /* the host catches up on entry and after every nest, and at no other time */
+    VarList guarded; /* parameters that kernels may reach */
+    bool is_eager;   /* the host catches up on entry and after every nest, and at no other time */
     bool declares_extents, keeps_pragmas;
 } FunctionPlan;
 

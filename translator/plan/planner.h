@@ -24,13 +24,13 @@ typedef struct {
     Plan *plan;
     Diagnostics *diagnostics;
     FunctionPlan *function;
-    VarList escaping;    /* variables whose address goes where it cannot be followed */
-    VarList on_device;   /* local variables that kernels reach as memory */
-    StringList extents;  /* the pointers that have a declared extent */
-    VarList ordered;     /* the counters of the host's loops around the code at hand */
-    int host_loops;      /* and how many those are */
-    Table addresses;     /* the Var that holds a variable's address */
-    Table fills;         /* whether a loop fills a variable before it reads it */
+    VarList escaping;   /* variables whose address goes where it cannot be followed */
+    VarList on_device;  /* local variables that kernels reach as memory */
+    StringList extents; /* the pointers that have a declared extent */
+    VarList ordered;    /* the counters of the host's loops around the code at hand */
+    int host_loops;     /* and how many those are */
+    Table addresses;    /* the Var that holds a variable's address */
+    Table fills;        /* whether a loop fills a variable before it reads it */
 } Planner;
 
 /* The code around a loop, to tell which variables outlive it. */
@@ -46,9 +46,9 @@ typedef struct {
     Planner *planner;
     Subject subject; /* its code is the loop alone */
     const Stmt *loop;
-    VarList live;    /* changed here, and read afterwards or stored by the epilogue */
-    VarList cells;   /* stand for memory that the prologue reads and the epilogue writes */
-    ExprList exclusive; /* stores whose value is handed to the next iteration in a variable */
+    VarList live;        /* changed here, and read afterwards or stored by the epilogue */
+    VarList cells;       /* stand for memory that the prologue reads and the epilogue writes */
+    ExprList exclusive;  /* stores whose value is handed to the next iteration in a variable */
     VarList copied_back; /* scratch variables that the last iteration stores */
     bool has_gathered_updates;
     Run *run;

@@ -58,9 +58,9 @@ static bool is_known_at_start(const Candidate *c, const Expr *expr, const Stmt *
 static bool rewrite_previous_element(Candidate *c, const Access *write, const Access *read) {
     const Loop *loop = c->run->root->children.items[0];
     const Poly *step = NULL, *start = NULL;
-    if (read->is_write || !write->base || read->base != write->base || write->base->loop || read->expr->type != write->expr->type ||
-        is_aggregate(read->expr->type) || read->position > write->position || !CONTAINS(c->loop->body, write->stmt) ||
-        !is_known_at_start(c, operand(read->expr, 0), write->stmt))
+    if (read->is_write || !write->base || read->base != write->base || write->base->loop ||
+        read->expr->type != write->expr->type || is_aggregate(read->expr->type) || read->position > write->position ||
+        !CONTAINS(c->loop->body, write->stmt) || !is_known_at_start(c, operand(read->expr, 0), write->stmt))
         return false;
     split_by_atom(write->offset, sole_atom(loop->counter), &step, &start);
     if (step == constant(0) || step->loop || start->loop || read->offset != minus(write->offset, step))
@@ -79,8 +79,9 @@ static bool rewrite_best_position(Candidate *c, const Var *best) {
             PUSH(sets, stmt);
     FOR_EACH (stmt, all) {
         const Expr *test = stmt->value;
-        if (sets.count != 1 || stmt->kind != STMT_IF || !CONTAINS(stmt->body, sets.items[0]) || test->kind != EXPR_BINARY ||
-            !is_comparison(test->op) || has_store(c->subject.code) || changed_variables(stmt->body).count != 1)
+        if (sets.count != 1 || stmt->kind != STMT_IF || !CONTAINS(stmt->body, sets.items[0]) ||
+            test->kind != EXPR_BINARY || !is_comparison(test->op) || has_store(c->subject.code) ||
+            changed_variables(stmt->body).count != 1)
             continue;
         int own = mentions(operand(test, 0), best) ? 0 : 1;
         Table next = {0};
@@ -122,8 +123,10 @@ static Block recomputed(const Candidate *c, Block slice, const Var *var) {
             continue;
         if (!induction || !is_number(induction->step, NULL) || (each->type->size < 4))
             return (Block){0};
-        const Expr *back = integer_constant(each->type == pointer_type() ? int64_type() : each->type, -constant_term(induction->step));
-        PUSH(code, assign(variable(copy), each->type == pointer_type() ? offset(variable(each), back, 1) : binary(OP_ADD, variable(each), back)));
+        const Expr *back =
+            integer_constant(each->type == pointer_type() ? int64_type() : each->type, -constant_term(induction->step));
+        PUSH(code, assign(variable(copy), each->type == pointer_type() ? offset(variable(each), back, 1)
+                                                                       : binary(OP_ADD, variable(each), back)));
     }
     append_block(&code, substitute(&copies, slice));
     return code;
@@ -134,18 +137,21 @@ static bool rewrite_previous_value(Candidate *c, const Var *var) {
     VarList wanted = {0};
     PUSH(wanted, var);
     Block slice = remove_dead_code(c->loop->body, wanted, false);
-    if (c->loop->other.count || is_live_before(slice, var, true) || addressed_variables(slice).count || find_stmt(slice, STMT_LOOP))
+    if (c->loop->other.count || is_live_before(slice, var, true) || addressed_variables(slice).count ||
+        find_stmt(slice, STMT_LOOP))
         return false;
     Block again = recomputed(c, slice, var);
     if (!again.count)
         return false;
     const Expr *first = variable(new_temporary(format("%s_first", var->name), var->type, var->span));
     const Expr *passes = variable(new_temporary("passes", int64_type(), var->span));
-    const Stmt *setup[] = {declare(first->var), assign(first, variable(var)), declare(passes->var), assign(passes, zero_of(int64_type()))};
+    const Stmt *setup[] = {declare(first->var), assign(first, variable(var)), declare(passes->var),
+                           assign(passes, zero_of(int64_type()))};
     for (int i = 0; i < COUNT_OF(setup); i++)
         PUSH(c->subject.prologue, setup[i]);
     Stmt *loop = copy_stmt(c->loop);
-    loop->body = block_of(if_else(binary(OP_GREATER, passes, zero_of(int64_type())), again, block_of(assign(variable(var), first))));
+    loop->body = block_of(
+        if_else(binary(OP_GREATER, passes, zero_of(int64_type())), again, block_of(assign(variable(var), first))));
     append_block(&loop->body, c->loop->body);
     PUSH(loop->body, assign(passes, binary(OP_ADD, passes, integer_constant(int64_type(), 1))));
     replace_loop(c, block_of(loop));
@@ -170,5 +176,6 @@ bool rewrite_recurrence(Candidate *c) {
         replace_loop(c, rewrite_block(&(Rewriter){(void *)carried, NULL, choose_by_if}, c->subject.code));
         return rewrite_best_position(c, carried);
     }
-    return c->obstacle.write && (rewrite_previous_element(c, c->obstacle.write, c->obstacle.other) || rewrite_spread_update(c));
+    return c->obstacle.write &&
+           (rewrite_previous_element(c, c->obstacle.write, c->obstacle.other) || rewrite_spread_update(c));
 }

@@ -1,6 +1,6 @@
+#include "plan/regions.h"
 #include "analysis/liveness.h"
 #include "passes/passes.h"
-#include "plan/regions.h"
 
 static bool sets_variable_of(const Stmt *stmt, const Stmt *loop) {
     const Var *var = stmt->kind == STMT_ASSIGN ? root_variable(stmt->target) : NULL;
@@ -51,7 +51,8 @@ PieceList plan_pieces(Planner *p, Block block, Surroundings around, Obstacle *ob
 }
 
 static void loosen_break(void *context, const Stmt *stmt, const Stmt *original, Block *out) {
-    PUSH(*out, stmt->kind == STMT_BREAK && CONTAINS(*(Block *)context, original) ? labelled_block(NULL, (Block){0}) : stmt);
+    PUSH(*out,
+         stmt->kind == STMT_BREAK && CONTAINS(*(Block *)context, original) ? labelled_block(NULL, (Block){0}) : stmt);
 }
 
 static void add_own_breaks(Block *breaks, Block block) {
@@ -71,7 +72,8 @@ void plan_region_syncs(Planner *p, PieceList pieces) {
         Block breaks = {0};
         add_own_breaks(&breaks, piece->code);
         if (piece->has_parts) {
-            piece->sync = plan_sync(p, block_of(assign(variable(new_temporary("value", bool_type(), stmt->span)), stmt->value)), false);
+            piece->sync = plan_sync(
+                p, block_of(assign(variable(new_temporary("value", bool_type(), stmt->span)), stmt->value)), false);
             plan_region_syncs(p, piece->body);
             plan_region_syncs(p, piece->other);
         } else if (!piece->nest) { /* what would follow a break is taken to be touched, but not for sure */
@@ -99,7 +101,8 @@ static bool shares_only_scalars(PieceList pieces, VarList addressed) {
         const Var *var = LAST(piece->code)->kind == STMT_DECLARE ? LAST(piece->code)->target->var : NULL;
         if (var && (is_aggregate(var->type) || CONTAINS(addressed, var)))
             return false;
-        if (piece->has_parts && (!shares_only_scalars(piece->body, addressed) || !shares_only_scalars(piece->other, addressed)))
+        if (piece->has_parts &&
+            (!shares_only_scalars(piece->body, addressed) || !shares_only_scalars(piece->other, addressed)))
             return false;
     }
     return true;
@@ -107,7 +110,8 @@ static bool shares_only_scalars(PieceList pieces, VarList addressed) {
 
 Region *region_of(Planner *p, Block code, Surroundings outside, Obstacle *obstacle) {
     Region *region = NEW(Region, 0);
-    VarList mentioned = mentioned_variables(code), declared = declared_variables(code), changed = changed_variables(code);
+    VarList mentioned = mentioned_variables(code), declared = declared_variables(code),
+            changed = changed_variables(code);
     Table renamed = {0};
     FOR_EACH (var, declared) { /* in printed code, every variable has a name */
         Var *copy = duplicate(var, sizeof *var);
@@ -135,7 +139,8 @@ Region *region_of(Planner *p, Block code, Surroundings outside, Obstacle *obstac
         return NULL;
     if (shares_only_scalars(region->pieces, addressed_variables(code)))
         return region;
-    obstruct(obstacle, LAST(code)->span, "the macro that makes it also declares an array or a struct; write the loop out");
+    obstruct(obstacle, LAST(code)->span,
+             "the macro that makes it also declares an array or a struct; write the loop out");
     return NULL;
 }
 
@@ -147,8 +152,9 @@ Region *plan_region(Planner *p, const Outline *outline, Obstacle *obstacle) {
     Block code = normalise(outline->ir->body);
     if (outline->kind != OUTLINE_DECLARATION && is_printable(code))
         return region_of(p, code, surroundings_of(p, outline), obstacle);
-    obstruct(obstacle, outline->span, "the macro that makes it also makes statements that only the host can run; "
-                                      "give the loop a macro of its own, or write it out");
+    obstruct(obstacle, outline->span,
+             "the macro that makes it also makes statements that only the host can run; "
+             "give the loop a macro of its own, or write it out");
     return NULL;
 }
 
@@ -178,7 +184,8 @@ Region *plan_helper_loops(Planner *p, const Outline *outline) {
             return NULL;
     const Stmt *call_stmt = find_stmt(code, STMT_CALL);
     bool is_bulk_move = call_stmt && starts_with(call_stmt->callee->name, "kiln_lib_mem");
-    if (!call_stmt || (call_stmt->callee->is_library && !is_bulk_move) || !is_printable(code = normalise(code)) || !find_stmt(code, STMT_LOOP))
+    if (!call_stmt || (call_stmt->callee->is_library && !is_bulk_move) || !is_printable(code = normalise(code)) ||
+        !find_stmt(code, STMT_LOOP))
         return NULL;
     Surroundings around = surroundings_of(p, outline);
     around.result = value ? value->result : NULL;

@@ -12,7 +12,8 @@ Surroundings surroundings_of(const Planner *p, const Outline *outline) {
 }
 
 bool outlives(const Planner *p, Surroundings around, const Var *var) {
-    return (around.is_whole_function && p->function->source->has_jumps) || is_live_after_stmt(around.body, around.stmt, var);
+    return (around.is_whole_function && p->function->source->has_jumps) ||
+           is_live_after_stmt(around.body, around.stmt, var);
 }
 
 static int position_of(Block code, const Stmt *stmt) {
@@ -52,7 +53,8 @@ static int covering_loop(Planner *p, Block code, const Var *var, bool *is_all_wr
 }
 
 static bool fills_for_itself(Planner *p, const Outline *loop, const Var *var) {
-    bool **known = (bool **)table_slot(&p->fills, (uintptr_t[]){(uintptr_t)loop, (uintptr_t)var}, 2 * sizeof(uintptr_t));
+    bool **known =
+        (bool **)table_slot(&p->fills, (uintptr_t[]){(uintptr_t)loop, (uintptr_t)var}, 2 * sizeof(uintptr_t));
     if (!*known)
         *known = NEW(bool, covering_loop(p, normalise(loop->ir->body), var, NULL) >= 0);
     return **known;
@@ -75,7 +77,8 @@ static bool may_read_leftovers(Planner *p, const Outline *outline, const Stmt *n
 static bool is_dead_after(Planner *p, Surroundings around, const Var *var) {
     if (var->storage == STORAGE_GLOBAL && var->naming != NAMED_IN_FUNCTION)
         return false;
-    return (var->storage == STORAGE_LOCAL && !outlives(p, around, var)) || (around.is_whole_function && !may_read_leftovers(p, p->function->source->outline, around.stmt, var));
+    return (var->storage == STORAGE_LOCAL && !outlives(p, around, var)) ||
+           (around.is_whole_function && !may_read_leftovers(p, p->function->source->outline, around.stmt, var));
 }
 
 typedef struct {
@@ -92,7 +95,9 @@ static void declare_in_loop(void *context, const Stmt *stmt, const Stmt *origina
         *first = block_of(declare(d->var));
         append_block(first, rest);
         if (d->original)
-            PUSH(copy->body, if_else(unary(OP_NOT, stmt->value), block_of(assign(at(stmt->span, variable(d->original)), variable(d->var))), (Block){0}));
+            PUSH(copy->body,
+                 if_else(unary(OP_NOT, stmt->value),
+                         block_of(assign(at(stmt->span, variable(d->original)), variable(d->var))), (Block){0}));
     }
     PUSH(*out, copy);
 }
@@ -118,7 +123,8 @@ static Block privatise_if_scratch(Candidate *c, Block code, Surroundings around,
         return privatise(code, var, position >= 0 ? position : 0, false);
     if (position >= 0 && !CONTAINS(p->escaping, var) && is_dead_after(p, around, var))
         return privatise(code, var, position, false);
-    if (!is_all_written || var->type->size > LARGEST_COPIED_ARRAY || loop->other.count || has_expr(loop->value, EXPR_DEREF))
+    if (!is_all_written || var->type->size > LARGEST_COPIED_ARRAY || loop->other.count ||
+        has_expr(loop->value, EXPR_DEREF))
         return code;
     PUSH(c->copied_back, var);
     return privatise(code, var, 0, true);
@@ -126,11 +132,13 @@ static Block privatise_if_scratch(Candidate *c, Block code, Surroundings around,
 
 Block privatise_scratch(Candidate *c, Block code, Surroundings around) {
     Block loop = block_of(LAST(code));
-    VarList mentioned = mentioned_variables(loop), declared = declared_variables(code), before = mentioned_variables((Block){code.items, code.count - 1, 0});
+    VarList mentioned = mentioned_variables(loop), declared = declared_variables(code),
+            before = mentioned_variables((Block){code.items, code.count - 1, 0});
     VarList changed = changed_variables(loop), addressed = addressed_variables(loop);
     FOR_EACH (var, mentioned)
-        if (is_aggregate(var->type) && !CONTAINS(declared, var) && !CONTAINS(before, var) && (CONTAINS(changed, var) || CONTAINS(addressed, var)) &&
-            var->storage != STORAGE_CONSTANT && !var->value && var->type->size > 0 && var->type->size <= LARGEST_PRIVATE_ARRAY)
+        if (is_aggregate(var->type) && !CONTAINS(declared, var) && !CONTAINS(before, var) &&
+            (CONTAINS(changed, var) || CONTAINS(addressed, var)) && var->storage != STORAGE_CONSTANT && !var->value &&
+            var->type->size > 0 && var->type->size <= LARGEST_PRIVATE_ARRAY)
             code = privatise_if_scratch(c, code, around, var);
     return code;
 }

@@ -15,7 +15,8 @@ static int true_alignment(const Access *access) {
     int align = access->expr->align;
     for (int i = 0; access->offset && !is_in_frame(access) && i < access->offset->terms.count; i++) {
         Term term = access->offset->terms.items[i];
-        bool is_pointer_distance = term.degree == 1 && term.atoms[0]->kind == ATOM_UNKNOWN && term.atoms[0]->type == int64_type();
+        bool is_pointer_distance =
+            term.degree == 1 && term.atoms[0]->kind == ATOM_UNKNOWN && term.atoms[0]->type == int64_type();
         bool is_row_size = false;
         for (int k = 0; k < term.degree; k++)
             is_row_size |= term.atoms[k]->var && term.atoms[k]->var->spelling;
@@ -38,7 +39,8 @@ static void add_placement(Assembly *a, const Access *access) {
 static bool looks_at_pointers(const Expr *expr) {
     bool has_pointer_operand = expr->operands.count && operand(expr, 0)->type == pointer_type();
     if (expr->kind == EXPR_BINARY)
-        return has_pointer_operand && operand(expr, 0)->kind != EXPR_CONSTANT && operand(expr, 1)->kind != EXPR_CONSTANT;
+        return has_pointer_operand && operand(expr, 0)->kind != EXPR_CONSTANT &&
+               operand(expr, 1)->kind != EXPR_CONSTANT;
     if (expr->kind == EXPR_CONVERT)
         return has_pointer_operand && expr->type != bool_type();
     return expr->kind == EXPR_DEREF && expr->type->holds_pointers;
@@ -49,7 +51,8 @@ static bool only_follows_pointers(const Assembly *a) {
         if (fold.var->type == pointer_type())
             return false;
     FOR_EACH (box, a->nest->footprint.boxes)
-        if (!box->access->is_on_host && (box->is_looked_up || (box->access->base->kind != ATOM_INPUT && box->access->base->kind != ATOM_SETTLED)))
+        if (!box->access->is_on_host &&
+            (box->is_looked_up || (box->access->base->kind != ATOM_INPUT && box->access->base->kind != ATOM_SETTLED)))
             return false;
     ExprList all = all_expressions(a->c->subject.code);
     FOR_EACH (expr, all)
@@ -83,7 +86,8 @@ static const Var *shift_of(Assembly *a, Atom *base) {
         return NULL;
     if (!map_get(&a->shifts, base)) {
         const char *name = format("%s_shift", base->name ? base->name : "memory");
-        map_set(&a->shifts, base, new_argument(a, name, integer_type(8, false), INDEX_OF(a->nest->footprint.bases, base), true));
+        map_set(&a->shifts, base,
+                new_argument(a, name, integer_type(8, false), INDEX_OF(a->nest->footprint.bases, base), true));
     }
     return map_get(&a->shifts, base);
 }
@@ -114,7 +118,8 @@ void plan_bins(Assembly *a) {
         }
         if (is_one_piece) {
             const Box *box = bins.boxes.items[0];
-            bins.begin = new_argument(a, format("%s_bins", box->name), pointer_type(), a->moves_pointers ? box->base : -1, false);
+            bins.begin = new_argument(a, format("%s_bins", box->name), pointer_type(),
+                                      a->moves_pointers ? box->base : -1, false);
             bins.bytes = new_argument(a, format("%s_bin_bytes", box->name), integer_type(4, false), -1, false);
             bins.shift = shift_of(a, write->base);
         }

@@ -58,9 +58,13 @@ static const Expr *combine_values(const Fold *fold, const Expr *a, const Expr *b
     return b;
 }
 
-static const Expr *flag_is(const Expr *flag, int value) { return binary(OP_EQUAL, flag, integer_constant(int32_type(), value)); }
+static const Expr *flag_is(const Expr *flag, int value) {
+    return binary(OP_EQUAL, flag, integer_constant(int32_type(), value));
+}
 
-static const Expr *stronger_flag(const Expr *a, const Expr *b) { return select_between(binary(OP_GREATER, b, a), b, a); }
+static const Expr *stronger_flag(const Expr *a, const Expr *b) {
+    return select_between(binary(OP_GREATER, b, a), b, a);
+}
 
 static bool belongs_to(const StateSlot *slot, bool is_survey) { return slot->fold->is_scan == is_survey; }
 
@@ -76,7 +80,8 @@ static const Expr *add_parameter(Function *function, const char *name, const Typ
 
 static Function *make_combine(const Assembly *a, bool is_survey) {
     Function *function = new_function(a, is_survey ? "combine_scans" : "combine");
-    const Expr *earlier = add_parameter(function, "earlier", a->nest->state), *later = add_parameter(function, "later", a->nest->state);
+    const Expr *earlier = add_parameter(function, "earlier", a->nest->state),
+               *later = add_parameter(function, "later", a->nest->state);
     const Expr *next = variable(function->result);
     PUSH(function->body, assign(next, earlier));
     FOR_EACH (slot, a->slots) {
@@ -157,7 +162,8 @@ void add_with_flags(const Assembly *a, const Stmt *stmt, const Stmt *original, B
 
 static bool is_commutative(const Fold *fold) {
     /* Which of 0 and -0 a float minimum keeps depends on the order. */
-    return !fold->is_scan && (fold->kind == FOLD_OPERATOR || fold->kind == FOLD_CALL || (fold->kind == FOLD_TAKE && fold->var->type->kind != TYPE_FLOAT));
+    return !fold->is_scan && (fold->kind == FOLD_OPERATOR || fold->kind == FOLD_CALL ||
+                              (fold->kind == FOLD_TAKE && fold->var->type->kind != TYPE_FLOAT));
 }
 
 static void lay_out_state(Assembly *a) {
@@ -168,7 +174,8 @@ static void lay_out_state(Assembly *a) {
         PUSH(fields, (Field){var->name, var->type, 0});
         if (fold->kind == FOLD_LAST)
             slot.last_var = new_temporary(format("%s_last", var->name), var->type, var->span);
-        if (fold->kind == FOLD_LAST || fold->kind == FOLD_KEEP || (fold->sites.count && (fold->op == OP_AND || fold->op == OP_OR))) {
+        if (fold->kind == FOLD_LAST || fold->kind == FOLD_KEEP ||
+            (fold->sites.count && (fold->op == OP_AND || fold->op == OP_OR))) {
             slot.flag = fields.count;
             slot.flag_var = new_temporary(format("%s_flag", var->name), int32_type(), var->span);
             PUSH(fields, (Field){slot.flag_var->name, int32_type(), 0});
@@ -182,7 +189,8 @@ static void lay_out_state(Assembly *a) {
 static const Var *start_result(const Assembly *a, const char *name, bool is_survey) {
     ExprList parts = {0};
     FOR_EACH (slot, a->slots) {
-        PUSH(parts, belongs_to(&slot, is_survey) && !slot.last_var ? variable(slot.fold->var) : fold_identity(slot.fold));
+        PUSH(parts,
+             belongs_to(&slot, is_survey) && !slot.last_var ? variable(slot.fold->var) : fold_identity(slot.fold));
         if (slot.flag >= 0)
             PUSH(parts, integer_constant(int32_type(), UNTOUCHED));
     }
@@ -199,7 +207,8 @@ static void define_totals(const Assembly *a) {
                 continue;
             const Expr *end = convert(member(variable(a->nest->survey->result), slot.field), int64_type());
             const Expr *total = binary(OP_SUBTRACT, end, convert(variable(growth.var), int64_type()));
-            map_set(&a->nest->footprint.atom_values, sole_atom(growth.total), binary(OP_DIVIDE, total, integer_constant(int64_type(), growth.unit)));
+            map_set(&a->nest->footprint.atom_values, sole_atom(growth.total),
+                    binary(OP_DIVIDE, total, integer_constant(int64_type(), growth.unit)));
         }
 }
 
@@ -208,9 +217,12 @@ void plan_state(Assembly *a) {
         return;
     lay_out_state(a);
     bool has_scans = scanned_variables(a->c).count;
-    a->nest->kernel = (Kernel){.start = make_start(a, has_scans), .combine = make_combine(a, false), .result = start_result(a, "folded", false)};
+    a->nest->kernel = (Kernel){.start = make_start(a, has_scans),
+                               .combine = make_combine(a, false),
+                               .result = start_result(a, "folded", false)};
     if (has_scans) {
-        a->nest->survey = NEW(Kernel, .start = make_start(a, false), .combine = make_combine(a, true), .result = start_result(a, "scanned", true));
+        a->nest->survey = NEW(Kernel, .start = make_start(a, false), .combine = make_combine(a, true),
+                              .result = start_result(a, "scanned", true));
         define_totals(a);
     }
 }

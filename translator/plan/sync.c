@@ -29,8 +29,9 @@ static Block with_own_labels(Block code) {
 static bool touches_memory(const Planner *p, const Stmt *stmt) {
     ExprList all = all_expressions(block_of(stmt));
     FOR_EACH (expr, all)
-        if (expr->kind == EXPR_DEREF || (expr->var && !expr->var->is_temporary && (expr->var->storage == STORAGE_GLOBAL ||
-                                         CONTAINS(p->escaping, expr->var) || CONTAINS(p->on_device, expr->var))))
+        if (expr->kind == EXPR_DEREF || (expr->var && !expr->var->is_temporary &&
+                                         (expr->var->storage == STORAGE_GLOBAL || CONTAINS(p->escaping, expr->var) ||
+                                          CONTAINS(p->on_device, expr->var))))
             return true;
     return stmt->kind == STMT_CALL || stmt->kind == STMT_OPAQUE;
 }
@@ -70,20 +71,24 @@ static const Var *freed_variable(const Planner *p, Block code) {
         only = stmt->effect == EFFECT_FREES ? stmt : only;
     }
     const Expr *block = only ? only->arguments.items[0] : NULL;
-    return block && block->kind == EXPR_VARIABLE && !is_in_memory(p, block->var) && !block->var->is_temporary ? block->var : NULL;
+    return block && block->kind == EXPR_VARIABLE && !is_in_memory(p, block->var) && !block->var->is_temporary
+               ? block->var
+               : NULL;
 }
 
 static bool may_be_on_device(const Planner *p, const Access *access) {
     const Var *object = access->base && access->base->var ? access->base->var->object : NULL;
     if (!object)
         return true;
-    return !object->value && (object->storage == STORAGE_GLOBAL || CONTAINS(p->escaping, object) || CONTAINS(p->on_device, object));
+    return !object->value &&
+           (object->storage == STORAGE_GLOBAL || CONTAINS(p->escaping, object) || CONTAINS(p->on_device, object));
 }
 
 void find_inputs(Footprint *footprint, Block code) {
     AtomList atoms = footprint_atoms(footprint);
     FOR_EACH (atom, atoms)
-        if (atom->kind == ATOM_INPUT && is_live_before(code, atom->var, false) && (!atom->var->is_temporary || atom->var->spelling))
+        if (atom->kind == ATOM_INPUT && is_live_before(code, atom->var, false) &&
+            (!atom->var->is_temporary || atom->var->spelling))
             PUSH(footprint->inputs, atom->var);
 }
 
@@ -110,7 +115,8 @@ static bool does_anything(const Planner *p, Block code, bool can_follow, Sync *s
     FOR_EACH (stmt, all) {
         int at = stmt->effect == EFFECT_CLEARS && can_follow ? INDEX_OF(code, stmt) : -1;
         const Stmt *next = at >= 0 && at + 1 < code.count ? code.items[at + 1] : NULL;
-        if (next && next->kind == STMT_ASSIGN && same_expr(next->value, stmt->target) && is_plain_variable(p, next->target))
+        if (next && next->kind == STMT_ASSIGN && same_expr(next->value, stmt->target) &&
+            is_plain_variable(p, next->target))
             PUSH(sync->cleared, next->target->var);
         else if (stmt->kind == STMT_OPAQUE && stmt->effect != EFFECT_NONE)
             return true;

@@ -1,11 +1,10 @@
-// glslang's complaint about a GLSL body points at the user's line.
-// error: no_such_function
+// glslang's complaint about a GLSL body is reported at the user's line.
+// error: halve
 #include <kiln.h>
 
-KILN_GLSL("return no_such_function(x);") /* here */
-static float twice(float x) { return 2 * x; }
+KILN_GLSL("return halve(x);") static float middle(float x) { return x / 2; } /* here */
 
-KILN_COMPUTE void double_all(int n, float *x) {
+KILN_COMPUTE void apply(int n, float *x) {
     for (int i = 0; i < n; i++)
-        x[i] = twice(x[i]);
+        x[i] = middle(x[i]);
 }

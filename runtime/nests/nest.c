@@ -86,7 +86,27 @@ static kiln_status run_stage(NestRun *run, Stage *stage) {
     return run->device ? kiln_run_stage_on_device(run, stage) : kiln_run_stage_on_cpu(run, stage);
 }
 
+static bool reads_conditionally(const Stage *stage) {
+    for (int i = 0; stage->is_known && i < stage->footprint.access_count; i++)
+        if (stage->footprint.boxes[i].reach > KILN_RT_EXACTLY)
+            return true;
+    return false;
+}
+
+/* A survey sees memory as it was before the loop. If the loop overwrites a guard, the survey would read what C does
+ * not, so the tests are first made on as much as is known without it. */
+static kiln_status examine_before_survey(NestRun *run) {
+    if (run->why || !reads_conditionally(&run->survey))
+        return KILN_OK;
+    TRY(examine(run, &run->main));
+    if (run->why && strcmp(run->why, "overlap") != 0)
+        run->why = NULL;
+    run->main.is_known = false;
+    return KILN_OK;
+}
+
 static kiln_status run_both_stages(NestRun *run) {
+    TRY(examine_before_survey(run));
     TRY(run_stage(run, &run->survey));
     if (run->why)
         return KILN_OK;

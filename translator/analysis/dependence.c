@@ -153,6 +153,9 @@ static const Atom *running_count_in(const Access *access) {
     return NULL;
 }
 
+/* A distance of whole rows of a variable-length array is covered by the counter of the rows. */
+static bool is_row_size(const Atom *atom) { return atom->var && atom->var->spelling; }
+
 bool are_likely_apart(const Access *a, const Access *b, VarList ordered) {
     /* A partition, which fills one array from both ends. */
     if (running_count_in(a) && running_count_in(b) && running_count_in(a) != running_count_in(b))
@@ -164,7 +167,7 @@ bool are_likely_apart(const Access *a, const Access *b, VarList ordered) {
     add_count_atoms(&counted, a);
     add_count_atoms(&counted, b);
     FOR_EACH (atom, atoms)
-        if (!CONTAINS(counted, atom) && !CONTAINS(ordered, atom->var))
+        if (!CONTAINS(counted, atom) && !CONTAINS(ordered, atom->var) && !is_row_size(atom))
             return true;
     return counted.count && is_number(distance, NULL) && llabs(constant_term(distance)) >= FAR_ELEMENTS * a->size &&
            a->axes.count == 2;

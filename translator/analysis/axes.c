@@ -46,7 +46,7 @@ static const Poly *take_multiples(const Poly **rest, const Poly *stride) {
     const Poly *count = constant(0), *whole = *rest;
     FOR_EACH_REVERSED (term, whole->terms) {
         Term times_over;
-        const Poly *left = divide_term(term, LAST(stride->terms), &times_over)
+        const Poly *left = divide_term(&term, &LAST(stride->terms), &times_over)
                                ? minus(*rest, times(term_poly(times_over), stride))
                                : NULL;
         if (left) {
@@ -90,7 +90,8 @@ static PolyList symbolic_strides(AccessList family) {
                 if (!is_number(part.factor, NULL) && (part.factor->terms.count == 1) == simple)
                     add_symbolic_stride(&strides, part.factor);
         }
-    qsort((void *)strides.items, (size_t)strides.count, sizeof(Poly *), compare_strides);
+    if (strides.count)
+        qsort((void *)strides.items, (size_t)strides.count, sizeof(Poly *), compare_strides);
     return strides;
 }
 
@@ -340,6 +341,13 @@ static void add_loop_atoms(AtomList *atoms, const Loop *loop) {
         add_loop_atoms(atoms, child);
 }
 
+static void add_guard_atoms(AtomList *atoms, Table *seen, const Context *context) {
+    for (; context && !map_get(seen, context); context = context->parent) {
+        add_atoms(atoms, context->guard, true);
+        map_set(seen, context, context);
+    }
+}
+
 static void find_reliance(const Run *run) {
     AtomList used = {0}, tested = {0};
     add_loop_atoms(&used, run->root);
@@ -349,10 +357,7 @@ static void find_reliance(const Run *run) {
     FOR_EACH (access, run->accesses) {
         add_atoms(&used, access->base ? plus(atom_poly(access->base), access->offset) : NULL, true);
         add_atoms(&used, minus(access->extent_end, access->extent_begin), true);
-        for (const Context *c = access->context; c && !map_get(&seen, c); c = c->parent) {
-            add_atoms(&tested, c->guard, true);
-            map_set(&seen, c, c);
-        }
+        add_guard_atoms(&tested, &seen, access->context);
         map_set(map_get(&first_reads, access->value) ? &repeated : &first_reads, access->value, access);
     }
     FOR_EACH (access, run->accesses) {

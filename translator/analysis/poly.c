@@ -95,13 +95,14 @@ const Poly *plus(const Poly *a, const Poly *b) {
     return sum_of_terms(terms, count);
 }
 
-static bool multiply_terms(Term a, Term b, Term *product) {
-    *product = (Term){.degree = a.degree + b.degree};
-    if (product->degree > HIGHEST_DEGREE || __builtin_mul_overflow(a.coefficient, b.coefficient, &product->coefficient))
+static bool multiply_terms(const Term *a, const Term *b, Term *product) {
+    *product = (Term){.degree = a->degree + b->degree};
+    if (product->degree > HIGHEST_DEGREE ||
+        __builtin_mul_overflow(a->coefficient, b->coefficient, &product->coefficient))
         return false;
     for (int i = 0, k = 0; i + k < product->degree;) {
         Atom **next = &product->atoms[i + k];
-        *next = k == b.degree || (i < a.degree && a.atoms[i]->id < b.atoms[k]->id) ? a.atoms[i++] : b.atoms[k++];
+        *next = k == b->degree || (i < a->degree && a->atoms[i]->id < b->atoms[k]->id) ? a->atoms[i++] : b->atoms[k++];
     }
     return true;
 }
@@ -111,9 +112,9 @@ const Poly *times(const Poly *a, const Poly *b) {
         return NULL;
     Term terms[2 * MOST_TERMS];
     int count = 0;
-    FOR_EACH (left, a->terms)
-        FOR_EACH (right, b->terms)
-            if (!multiply_terms(left, right, &terms[count++]))
+    for (int i = 0; i < a->terms.count; i++)
+        for (int k = 0; k < b->terms.count; k++)
+            if (!multiply_terms(&a->terms.items[i], &b->terms.items[k], &terms[count++]))
                 return NULL;
     return sum_of_terms(terms, count);
 }
@@ -162,25 +163,25 @@ bool is_nonnegative(const Poly *p) {
 
 bool varies_in(const Poly *p, const Loop *loop) { return !p || (p->loop && p->loop->depth >= loop->depth); }
 
-bool divide_term(Term dividend, Term divisor, Term *quotient) {
-    if (dividend.coefficient % divisor.coefficient != 0)
+bool divide_term(const Term *dividend, const Term *divisor, Term *quotient) {
+    if (dividend->coefficient % divisor->coefficient != 0)
         return false;
-    *quotient = (Term){.coefficient = dividend.coefficient / divisor.coefficient};
+    *quotient = (Term){.coefficient = dividend->coefficient / divisor->coefficient};
     int matched = 0;
-    for (int i = 0; i < dividend.degree; i++) {
-        if (matched < divisor.degree && dividend.atoms[i] == divisor.atoms[matched])
+    for (int i = 0; i < dividend->degree; i++) {
+        if (matched < divisor->degree && dividend->atoms[i] == divisor->atoms[matched])
             matched++;
         else
-            quotient->atoms[quotient->degree++] = dividend.atoms[i];
+            quotient->atoms[quotient->degree++] = dividend->atoms[i];
     }
-    return matched == divisor.degree;
+    return matched == divisor->degree;
 }
 
 void split_by_atom(const Poly *p, const Atom *atom, const Poly **coefficient, const Poly **rest) {
     Term with[MOST_TERMS], without[MOST_TERMS], divisor = {.degree = 1, .atoms = {(Atom *)atom}, .coefficient = 1};
     int with_count = 0, without_count = 0;
     FOR_EACH (term, p->terms) {
-        if (divide_term(term, divisor, &with[with_count]))
+        if (divide_term(&p->terms.items[term_at], &divisor, &with[with_count]))
             with_count++;
         else
             without[without_count++] = term;
@@ -228,7 +229,7 @@ const Poly *divided_exactly(const Poly *p, const Poly *divisor) {
         Term part;
         if (!p->terms.count)
             return quotient;
-        if (!divide_term(LAST(p->terms), LAST(divisor->terms), &part))
+        if (!divide_term(&LAST(p->terms), &LAST(divisor->terms), &part))
             break;
         quotient = plus(quotient, term_poly(part));
         p = minus(p, times(term_poly(part), divisor));

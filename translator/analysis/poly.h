@@ -107,7 +107,7 @@ const Poly *varying_part(const Poly *p);
 /* The atom that may depend on all the others; null if nothing varies. */
 Atom *latest_atom(const Poly *p);
 /* Divides one term by another, if that is exact. */
-bool divide_term(Term dividend, Term divisor, Term *quotient);
+bool divide_term(const Term *dividend, const Term *divisor, Term *quotient);
 /* The greatest common divisor of the coefficients. */
 int64_t content_of(const Poly *p);
 int64_t common_divisor(int64_t a, int64_t b);

@@ -27,7 +27,8 @@ __attribute__((returns_nonnull)) void *list_with_room(void *items, int count, in
 #define PUSH(list, ...)                                                                                                \
     do {                                                                                                               \
         __typeof__(*(list).items) pushed_ = (__VA_ARGS__);                                                             \
-        (list).items = list_with_room((void *)(list).items, (list).count, &(list).capacity, sizeof(pushed_));          \
+        (list).items =                                                                                                 \
+            list_with_room((void *)(list).items, (list).count, &(list).capacity, sizeof(__typeof__(pushed_)[1]));      \
         (list).items[(list).count++] = pushed_;                                                                        \
     } while (0)
 

@@ -24,7 +24,8 @@ static const Expr *size_among(Sizes sizes, CXType type) {
         int64_t size = type.kind == CXType_Void ? 1 : clang_Type_getSizeOf(type);
         return size < 0 ? NULL : integer_constant(int64_type(), size);
     }
-    return dimensions_of(type) <= sizes.count ? sizes.items[dimensions_of(type) - 1] : NULL;
+    int dimensions = dimensions_of(type);
+    return dimensions > 0 && dimensions <= sizes.count ? sizes.items[dimensions - 1] : NULL;
 }
 
 static Sizes sizes_of_declaration(Lowering *l, CXCursor declaration) {

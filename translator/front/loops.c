@@ -54,6 +54,8 @@ typedef struct {
 static bool find_parts(Lowering *l, CXCursor cursor, LoopParts *parts) {
     CursorList children = children_of(cursor);
     const CXCursor *child = children.items;
+    if (!child)
+        return false;
     if (cursor.kind != CXCursor_ForStmt) {
         bool body_first = cursor.kind == CXCursor_DoStmt;
         *parts = (LoopParts){.condition = &child[body_first], .body = &child[!body_first]};

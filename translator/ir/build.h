@@ -27,7 +27,7 @@ const Expr *address_of(const Expr *place);
 const Expr *offset(const Expr *pointer, const Expr *index, int64_t scale);
 const Expr *offset_bytes(const Expr *pointer, int64_t bytes);
 
-const Expr *unary(Op op, const Expr *operand);
+const Expr *unary(Op op, const Expr *value);
 const Expr *binary(Op op, const Expr *left, const Expr *right);
 const Expr *select_between(const Expr *condition, const Expr *then, const Expr *otherwise);
 const Expr *convert(const Expr *value, const Type *type);

@@ -116,7 +116,7 @@ void plan_bins(Assembly *a) {
             PUSH(bins.boxes, box);
             is_one_piece &= !box->is_looked_up && box->align == bins.type->size;
         }
-        if (is_one_piece) {
+        if (is_one_piece && bins.boxes.count) {
             const Box *box = bins.boxes.items[0];
             bins.begin = new_argument(a, format("%s_bins", box->name), pointer_type(),
                                       a->moves_pointers ? box->base : -1, false);

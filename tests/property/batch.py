@@ -78,9 +78,10 @@ class Runner:
         if result.status != 0:
             return result
         for line, text in re.findall(r"^(?:.*/)?batch\.c:(\d+):\d+: warning: (.*)$", result.stderr, re.MULTILINE):
-            # A warning inside a helper of the prelude may be about any of its callers.
+            # A warning inside a helper of the prelude is about the caller that it names, or else may be about any.
             owner = owners[int(line)]
-            for outcome in [owner] if owner else outcomes:
+            named = [outcome for outcome in outcomes if f"_{outcome.program.seed}'" in text]
+            for outcome in [owner] if owner else named or outcomes:
                 outcome.warnings.append(text)
         result = run([self.build.gcc, *self.flags, "-O0", "-DKILN_RUNTIME", name, "translated.c"], cwd=self.work)
         return result if result.status != 0 else None

@@ -8,6 +8,7 @@
 #include <signal.h>
 #include <stdint.h>
 #include <string.h>
+#include <sys/time.h>
 
 enum { WINDOW = 2 * REACH, ROTATIONS = 4096, ACCESS_LIMIT = 4000000, STACK_REACH = 1 << 16, INDEX_LIMIT = 200 };
 
@@ -64,17 +65,23 @@ char *observe_prepare(int array, Contents contents, unsigned long seed) {
 }
 
 bool observe_call(Entry *entry, const long *scalars, char *const *arrays, unsigned long *value) {
-    /* Undefined behaviour traps, with one signal or the other by architecture. */
-    signal(SIGILL, give_up);
-    signal(SIGTRAP, give_up);
+    /* Undefined behaviour traps. A wild update faults before its hook, which clang calls only for the store. */
+    static const int signals[] = {SIGILL, SIGTRAP, SIGSEGV, SIGBUS, SIGVTALRM};
+    enum { SIGNAL_COUNT = sizeof signals / sizeof *signals };
+    struct sigaction previous[SIGNAL_COUNT];
+    for (int i = 0; i < SIGNAL_COUNT; i++)
+        sigaction(signals[i], &(struct sigaction){.sa_handler = give_up}, &previous[i]);
     accesses = 0;
     callers_stack = (uintptr_t)__builtin_frame_address(0);
+    /* A counter that has wrapped may run for long without touching memory. */
+    setitimer(ITIMER_VIRTUAL, &(struct itimerval){.it_value.tv_sec = 1}, NULL);
     if (sigsetjmp(escape, 1) == 0)
         *value = entry(scalars, arrays);
     else
         accesses = ACCESS_LIMIT + 1;
-    signal(SIGILL, SIG_DFL);
-    signal(SIGTRAP, SIG_DFL);
+    setitimer(ITIMER_VIRTUAL, &(struct itimerval){0}, NULL);
+    for (int i = 0; i < SIGNAL_COUNT; i++)
+        sigaction(signals[i], &previous[i], NULL);
     return accesses <= ACCESS_LIMIT;
 }
 

@@ -134,6 +134,8 @@ typedef struct {
     unsigned flags;
     int relocation_count;
     const kiln_rt_relocation *relocations;
+    /* Null, or asked once the footprint is derived: whether every bin that is updated fits in shared memory. */
+    int (*has_few_bins)(const void *args);
 } kiln_rt_kernel;
 
 enum {
@@ -174,10 +176,11 @@ enum { KILN_RT_PUSHED_ARGS = 96 };
 
 /* Specialisation constants, all of 32 bits. */
 enum {
-    KILN_RT_SPEC_GROUP_SIZE,  /* a power of two; times a state's size, it must fit in shared memory beside the bins */
-    KILN_RT_SPEC_PROBE_LOOPS, /* bool: end by testing whether the driver has cut loops short */
-    KILN_RT_SPEC_WIDE,        /* bool: `end` may exceed 2^32 - 1 */
-    KILN_RT_SPEC_EXACT_DRIVER /* bool: the driver's division and square root are known to round correctly */
+    KILN_RT_SPEC_GROUP_SIZE,   /* a power of two; times a state's size, it must fit in shared memory beside the bins */
+    KILN_RT_SPEC_PROBE_LOOPS,  /* bool: end by testing whether the driver has cut loops short */
+    KILN_RT_SPEC_WIDE,         /* bool: `end` may exceed 2^32 - 1 */
+    KILN_RT_SPEC_EXACT_DRIVER, /* bool: the driver's division and square root are known to round correctly */
+    KILN_RT_SPEC_FEW_BINS      /* bool: what `has_few_bins` answered */
 };
 
 enum { KILN_RT_BIN_BYTES = 8192 }; /* shared memory that a batched kernel may use for histogram bins */

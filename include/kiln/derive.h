@@ -111,18 +111,19 @@ KILN_RT_INLINE int kiln_rt_close_box(kiln_rt_box *kiln_box, kiln_i64 kiln_reache
     return kiln_has_axes;
 }
 
-/* Widens a range of bins, which starts empty, to hold a box. */
-KILN_RT_INLINE void kiln_rt_widen_bins(char **kiln_begin, kiln_u32 *kiln_bytes, const kiln_rt_box *kiln_box) {
+/* Widens a range of bins, which starts empty, to hold a box. Returns 0 if the box has no known range. */
+KILN_RT_INLINE int kiln_rt_widen_bins(char **kiln_begin, kiln_u32 *kiln_bytes, const kiln_rt_box *kiln_box) {
     kiln_u64 kiln_low = (kiln_u64)kiln_box->pointer + (kiln_u64)kiln_box->begin;
     kiln_u64 kiln_high = (kiln_u64)kiln_box->pointer + (kiln_u64)kiln_box->end;
     if (kiln_box->reach != KILN_RT_EXACTLY && kiln_box->reach != KILN_RT_WITHIN)
-        return;
+        return kiln_box->reach == KILN_RT_NOWHERE;
     if (*kiln_bytes && (kiln_u64)*kiln_begin + *kiln_bytes > kiln_high)
         kiln_high = (kiln_u64)*kiln_begin + *kiln_bytes;
     if (*kiln_bytes && (kiln_u64)*kiln_begin < kiln_low)
         kiln_low = (kiln_u64)*kiln_begin;
     *kiln_begin = (char *)kiln_low; /* NOLINT(performance-no-int-to-ptr) */
     *kiln_bytes = (kiln_u32)(kiln_high - kiln_low < 1u << 30 ? kiln_high - kiln_low : 1u << 30);
+    return 1;
 }
 
 /* How often a loop passes, for estimates: `kiln_otherwise` if that is not known. */

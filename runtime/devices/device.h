@@ -35,7 +35,7 @@ typedef void Receiver(void *context, Span on_host, const char *bytes);
 /* The specialisation constants that the caller chooses. */
 typedef struct {
     uint32_t group_size;
-    bool probe_loops, wide;
+    bool probe_loops, wide, few_bins;
 } Variant;
 
 typedef struct {

@@ -193,7 +193,9 @@ static kiln_status place_and_run(Launch *launch, Footprint *footprint) {
 kiln_status kiln_run_stage_on_device(NestRun *run, Stage *stage) {
     Device *device = run->device;
     Launch launch = {.run = run, .stage = stage, .guarded = run->layout.variant.probe_loops || looks_up(stage->kernel)};
-    TRY(device->ops->prepare(device, run->nest, stage->kernel, run->layout.variant, &launch.pipeline));
+    Variant variant = run->layout.variant;
+    variant.few_bins = stage->kernel->has_few_bins && stage->kernel->has_few_bins(run->args);
+    TRY(device->ops->prepare(device, run->nest, stage->kernel, variant, &launch.pipeline));
     if (queued_on != device)
         TRY(kiln_finish_queued());
     queued_on = device;

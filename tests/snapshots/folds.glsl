@@ -310,6 +310,7 @@ void main() {
 layout(local_size_x_id = 0) in;
 layout(constant_id = 1) const bool kiln_probe_loops = false;
 layout(constant_id = 2) const bool kiln_wide = false;
+layout(constant_id = 4) const bool kiln_few_bins = false;
 layout(constant_id = 3) const bool kiln_exact_driver = false;
 
 layout(push_constant, std430) uniform kiln_Dispatch {
@@ -337,7 +338,7 @@ void atomic_add_uint(uint64_t address, uint value) {
 }
 void update_bins_1(uint64_t address, uint value) {
     uint64_t kiln_place = address - bins_bins;
-    if (kiln_place < min(bins_bin_bytes, 8192u)) {
+    if (kiln_few_bins || kiln_place < min(bins_bin_bytes, 8192u)) {
         atomicAdd(bins_bins_shared[uint(kiln_place) / 4u], uint(value));
     } else {
         atomic_add_uint(address, value);

@@ -23,7 +23,12 @@ layout(push_constant, std430) uniform kiln_Dispatch {
 
 layout(buffer_reference, std430, buffer_reference_align = 4) buffer vec3_ref { vec3 value; };
 layout(buffer_reference, std430, buffer_reference_align = 4) buffer float_ref { float value; };
+layout(buffer_reference, std430, buffer_reference_align = 4) buffer uint_ref { uint value; };
 
+uint kiln_divide(uint value, uint count, uint kiln_inverse) {
+    uint kiln_guess = uint(uint64_t(value) * kiln_inverse >> 32); // at most 1 too small
+    return kiln_guess + uint(value - kiln_guess * count >= count);
+}
 vec3 load_vec3(uint64_t address) {
     vec3_ref memory = vec3_ref(address);
     return memory.value;
@@ -50,14 +55,37 @@ void iteration(int64_t pass, int64_t pass_1) {
     c = c + 1;
     r = r + 1;
 }
+void store_uint(uint64_t address, uint value) {
+    uint_ref memory = uint_ref(address);
+    memory.value = value;
+}
 
 void main() {
-    uint64_t kiln_index = kiln_first + gl_GlobalInvocationID.x;
-    if (kiln_index < kiln_end) {
+    uint kiln_lane = gl_LocalInvocationID.x, kiln_lanes = gl_WorkGroupSize.x;
+    uint kiln_group = kiln_first_group + gl_WorkGroupID.x;
+    uint64_t kiln_start = kiln_first + uint64_t(gl_WorkGroupID.x) * kiln_lanes * kiln_items + kiln_lane;
+    uint kiln_stride = kiln_lanes;
+    uint kiln_span = uint(min(max(kiln_end, kiln_start) - kiln_start, uint64_t(kiln_items * kiln_stride)));
+    uint kiln_inverse_1 = 0xffffffffu / max(uint(count_1), 1u);
+    for (uint kiln_item = 0u; kiln_item < kiln_span; kiln_item += kiln_stride) {
+        uint64_t kiln_index = kiln_start + kiln_item;
         uint64_t kiln_outer = kiln_index;
-        uint64_t kiln_inner_1 = kiln_outer;
-        kiln_outer = kiln_wide ? kiln_outer / uint64_t(count_1) : uint64_t(uint(kiln_outer) / uint(count_1));
-        kiln_inner_1 -= kiln_outer * uint64_t(count_1);
+        uint64_t kiln_inner_1;
+        if (kiln_wide) {
+            kiln_inner_1 = kiln_outer % uint64_t(count_1);
+            kiln_outer /= uint64_t(count_1);
+        } else {
+            uint kiln_quotient = kiln_divide(uint(kiln_outer), uint(count_1), kiln_inverse_1);
+            kiln_inner_1 = uint(kiln_outer) - kiln_quotient * uint(count_1);
+            kiln_outer = kiln_quotient;
+        }
         iteration(int64_t(kiln_outer), int64_t(kiln_inner_1));
+    }
+    if (kiln_probe_loops) {
+        uint kiln_trace = 0u;
+        for (uint kiln_pass = 0u; kiln_pass < 2u + (kiln_items >> 31); kiln_pass++)
+            kiln_trace = 2u * kiln_trace + 1u;
+        if (kiln_trace != 3u)
+            store_uint(kiln_control + 0ul, 1u);
     }
 }

@@ -20,6 +20,7 @@ layout(push_constant, std430) uniform kiln_Dispatch {
 #define kiln_zero uintBitsToFloat(kiln_items >> 31) // which the driver cannot fold
 
 layout(buffer_reference, std430, buffer_reference_align = 4) buffer float_ref { float value; };
+layout(buffer_reference, std430, buffer_reference_align = 4) buffer uint_ref { uint value; };
 
 float load_float(uint64_t address) {
     float_ref memory = float_ref(address);
@@ -36,10 +37,26 @@ void iteration(int64_t pass) {
     store_float(y + 4ul * uint64_t(i), a * load_float(x + 4ul * uint64_t(i)) + load_float(y + 4ul * uint64_t(i)));
     i = i + 1;
 }
+void store_uint(uint64_t address, uint value) {
+    uint_ref memory = uint_ref(address);
+    memory.value = value;
+}
 
 void main() {
-    uint64_t kiln_index = kiln_first + gl_GlobalInvocationID.x;
-    if (kiln_index < kiln_end) {
+    uint kiln_lane = gl_LocalInvocationID.x, kiln_lanes = gl_WorkGroupSize.x;
+    uint kiln_group = kiln_first_group + gl_WorkGroupID.x;
+    uint64_t kiln_start = kiln_first + uint64_t(gl_WorkGroupID.x) * kiln_lanes * kiln_items + kiln_lane;
+    uint kiln_stride = kiln_lanes;
+    uint kiln_span = uint(min(max(kiln_end, kiln_start) - kiln_start, uint64_t(kiln_items * kiln_stride)));
+    for (uint kiln_item = 0u; kiln_item < kiln_span; kiln_item += kiln_stride) {
+        uint64_t kiln_index = kiln_start + kiln_item;
         iteration(int64_t(kiln_index));
+    }
+    if (kiln_probe_loops) {
+        uint kiln_trace = 0u;
+        for (uint kiln_pass = 0u; kiln_pass < 2u + (kiln_items >> 31); kiln_pass++)
+            kiln_trace = 2u * kiln_trace + 1u;
+        if (kiln_trace != 3u)
+            store_uint(kiln_control + 0ul, 1u);
     }
 }

@@ -63,20 +63,18 @@ static const char *memory_update(Module *m, const Bins *bins) {
     return name;
 }
 
-static int64_t shared_bytes(const Module *m) { return KILN_RT_BIN_BYTES / m->nest->bins.count / 8 * 8; }
-
 static const char *argument_name(Module *m, const Var *var) { return name_for(&m->names, var, var->name); }
 
 static const char *shared_array(Module *m, const Bins *bins) {
     const char *name = NULL;
     if (claim_name(m, format("%s_shared", argument_name(m, bins->begin)), &name))
         text_line(&m->globals, "shared %s %s[%ld];", glsl_type(m, word_of(bins->type)), name,
-                  shared_bytes(m) / bins->type->size);
+                  shared_bytes_for_bins(m->nest) / bins->type->size);
     return name;
 }
 
 static const char *gathered_bytes(Module *m, const Bins *bins) {
-    return format("min(%s, %ldu)", argument_name(m, bins->bytes), shared_bytes(m));
+    return format("min(%s, %ldu)", argument_name(m, bins->bytes), shared_bytes_for_bins(m->nest));
 }
 
 static const char *shift_text(Module *m, const Var *shift) {
@@ -112,7 +110,7 @@ const char *update_function(Module *m, const Stmt *update) {
         write_lookup_update(m, &text, bins, in_memory);
     } else if (bins->begin) {
         text_line(&text, "uint64_t kiln_place = address - %s;", argument_name(m, bins->begin));
-        text_open(&text, "if (kiln_place < %s)", gathered_bytes(m, bins));
+        text_open(&text, "if (kiln_few_bins || kiln_place < %s)", gathered_bytes(m, bins));
         write_atomic(m, &text, bins, format("%s[uint(kiln_place) / %ldu]", shared_array(m, bins), bins->type->size));
         text_else(&text);
         text_line(&text, "%s(address%s, value);", in_memory, shift_text(m, bins->shift));

@@ -32,6 +32,8 @@ static void write_interface(Module *m, Text *out) {
     text_line(out, "layout(local_size_x_id = %d) in;", KILN_RT_SPEC_GROUP_SIZE);
     text_line(out, "layout(constant_id = %d) const bool kiln_probe_loops = false;", KILN_RT_SPEC_PROBE_LOOPS);
     text_line(out, "layout(constant_id = %d) const bool kiln_wide = false;", KILN_RT_SPEC_WIDE);
+    if (m->nest->bins.count)
+        text_line(out, "layout(constant_id = %d) const bool kiln_few_bins = false;", KILN_RT_SPEC_FEW_BINS);
     text_line(out, "layout(constant_id = %d) const bool kiln_exact_driver = false;\n", KILN_RT_SPEC_EXACT_DRIVER);
     text_open(out, "layout(push_constant, std430) uniform kiln_Dispatch");
     text_line(out, "uint64_t kiln_first, kiln_end, kiln_control;");
@@ -64,6 +66,24 @@ static void store_state(Entry *e, size_t field, const char *index, const char *v
     text_line(&e->text, "%s(%s, %s);", store_function(e->m, state, state->align, SPACE_DIRECT), address, value);
 }
 
+/* Takes a dimension's counter out of `kiln_outer`, in 32 bits where they suffice. */
+static void write_inner_counter(Entry *e, const char *count, int dimension) {
+    Text *out = &e->text;
+    text_line(out, "uint64_t kiln_inner_%d;", dimension);
+    text_open(out, "if (kiln_wide)");
+    text_line(out, "kiln_inner_%d = kiln_outer %% uint64_t(%s);", dimension, count);
+    text_line(out, "kiln_outer /= uint64_t(%s);", count);
+    text_else(out);
+    if (is_batched(e->m->nest))
+        text_line(out, "uint kiln_quotient = kiln_divide(uint(kiln_outer), uint(%s), kiln_inverse_%d);", count,
+                  dimension);
+    else
+        text_line(out, "uint kiln_quotient = uint(kiln_outer) / uint(%s);", count);
+    text_line(out, "kiln_inner_%d = uint(kiln_outer) - kiln_quotient * uint(%s);", dimension, count);
+    text_line(out, "kiln_outer = kiln_quotient;");
+    text_close(out, "}");
+}
+
 /* Runs iteration `kiln_index` of the collapsed loops. */
 static void write_iteration(Entry *e) {
     const Nest *nest = e->m->nest;
@@ -73,16 +93,10 @@ static void write_iteration(Entry *e) {
     PUSH(arguments, nest->inner_counts.count ? "int64_t(kiln_outer)" : "int64_t(kiln_index)");
     for (int i = 1; i <= nest->inner_counts.count; i++)
         PUSH(arguments, format("int64_t(kiln_inner_%d)", i));
-    FOR_EACH_REVERSED (count, nest->inner_counts) {
-        const char *name = argument_name(e->m, count);
-        if (count_at == nest->inner_counts.count - 1)
-            text_line(&e->text, "uint64_t kiln_outer = kiln_index;");
-        text_line(&e->text, "uint64_t kiln_inner_%d = kiln_outer;", count_at + 1);
-        text_line(&e->text,
-                  "kiln_outer = kiln_wide ? kiln_outer / uint64_t(%s) : uint64_t(uint(kiln_outer) / uint(%s));", name,
-                  name);
-        text_line(&e->text, "kiln_inner_%d -= kiln_outer * uint64_t(%s);", count_at + 1, name);
-    }
+    if (nest->inner_counts.count)
+        text_line(&e->text, "uint64_t kiln_outer = kiln_index;");
+    FOR_EACH_REVERSED (count, nest->inner_counts)
+        write_inner_counter(e, argument_name(e->m, count), count_at + 1);
     text_line(&e->text, "%s%s(%s);", e->state ? "kiln_state = " : "", glsl_function(e->m, e->kernel->iteration),
               join(arguments, ", "));
 }
@@ -131,6 +145,18 @@ static void write_scan(Entry *e, const char *combine) {
     text_close(out, "}");
 }
 
+/* Integer division is slow on every device, so a thread divides once for all its iterations. */
+static void write_inverses(Entry *e) {
+    Text *functions = &e->m->functions;
+    text_open(functions, "uint kiln_divide(uint value, uint count, uint kiln_inverse)");
+    text_line(functions, "uint kiln_guess = uint(uint64_t(value) * kiln_inverse >> 32); // at most 1 too small");
+    text_line(functions, "return kiln_guess + uint(value - kiln_guess * count >= count);");
+    text_close(functions, "}");
+    FOR_EACH (count, e->m->nest->inner_counts)
+        text_line(&e->text, "uint kiln_inverse_%d = 0xffffffffu / max(uint(%s), 1u);", count_at + 1,
+                  argument_name(e->m, count));
+}
+
 static void write_batch(Entry *e) {
     const Nest *nest = e->m->nest;
     Text *out = &e->text;
@@ -143,6 +169,8 @@ static void write_batch(Entry *e) {
     text_line(out, "uint kiln_stride = %s;", nest->keeps_order ? "1u" : "kiln_lanes");
     text_line(
         out, "uint kiln_span = uint(min(max(kiln_end, kiln_start) - kiln_start, uint64_t(kiln_items * kiln_stride)));");
+    if (nest->inner_counts.count)
+        write_inverses(e);
     if (e->state)
         write_first_state(e);
     if (has_bins)

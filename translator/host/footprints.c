@@ -90,14 +90,19 @@ static bool follows_survey(const Poly *p) {
 }
 
 static void write_bin_ranges(Formulas *f, const Nest *nest) {
+    Text *out = f->writer.syntax.out;
+    const char *are_few = nest->has_few_bins ? c_expr(&f->writer, variable(nest->has_few_bins)) : NULL;
+    if (are_few)
+        text_line(out, "%s = 1;", are_few);
     FOR_EACH (bins, nest->bins) {
         if (!bins.begin)
             continue;
         const char *begin = c_expr(&f->writer, variable(bins.begin)), *bytes = c_expr(&f->writer, variable(bins.bytes));
-        text_line(f->writer.syntax.out, "%s = 0, %s = 0;", begin, bytes);
+        text_line(out, "%s = 0, %s = 0;", begin, bytes);
         FOR_EACH (box, bins.boxes)
-            text_line(f->writer.syntax.out, "kiln_rt_widen_bins(&%s, &%s, &boxes[%d]);", begin, bytes,
+            text_line(out, "%s &= kiln_rt_widen_bins(&%s, &%s, &boxes[%d]);", are_few, begin, bytes,
                       INDEX_OF(nest->footprint.boxes, box));
+        text_line(out, "%s &= %s <= %ld;", are_few, bytes, shared_bytes_for_bins(nest));
     }
 }
 

@@ -15,6 +15,8 @@ static void add_nest_variables(Frame *frame, const Nest *nest) {
         ADD_ONCE(frame->variables, formula.var);
     FOR_EACH (output, nest->outputs)
         ADD_ONCE(frame->variables, output.var);
+    if (nest->has_few_bins)
+        PUSH(frame->variables, nest->has_few_bins);
 }
 
 Frame *define_frame(HostWriter *h, const char *name, const Footprint *footprint, const Nest *nest) {

@@ -30,13 +30,10 @@ static const char *steps_text(Formulas *f, const Nest *nest, const Loop *loop) {
 }
 
 static bool has_unseen_loops(const Nest *nest) {
-    FOR_EACH (box, nest->footprint.boxes)
-        if (box->is_looked_up)
-            return true;
     FOR_EACH (bins, nest->bins)
         if (bins.type->kind == TYPE_FLOAT || bins.type->size < 4 || bins.op == OP_MULTIPLY)
             return true;
-    return false;
+    return has_lookups(nest);
 }
 
 static void write_shape(Formulas *f, const Nest *nest, Text *out) {
@@ -105,6 +102,16 @@ static const char *write_relocations(CFile *file, const Nest *nest) {
     return format("%d, %s", rows.count, name);
 }
 
+static const char *write_bin_question(HostWriter *h, Frame *frame, const Kernel *kernel) {
+    const Nest *nest = frame->nest;
+    if (!nest->has_few_bins || kernel == nest->survey)
+        return "0";
+    const char *name = global_name(&h->file, NULL, format("%s_has_few_bins", nest->name));
+    text_line(&h->file.text, "static int %s(const void *given) { return ((const %s *)given)->%s; }", name, frame->type,
+              frame_field(frame, nest->has_few_bins));
+    return name;
+}
+
 static const char *write_kernel(HostWriter *h, Frame *frame, const Kernel *kernel) {
     const Nest *nest = frame->nest;
     StringList fields = {0};
@@ -118,6 +125,7 @@ static const char *write_kernel(HostWriter *h, Frame *frame, const Kernel *kerne
     PUSH(fields, format("%s%s", is_batched(nest) ? "KILN_RT_BATCHED" : "0",
                         h->plan->options.fast_math ? " | KILN_RT_FAST_MATH" : ""));
     PUSH(fields, write_relocations(&h->file, nest));
+    PUSH(fields, write_bin_question(h, frame, kernel));
     return format("{\n    %s}", join(fields, ",\n    "));
 }
 

@@ -65,6 +65,33 @@ static const Poly *bound_by_total(const Access *access, const Poly *subscript) {
     return NULL;
 }
 
+/* Whether the count goes up by one in just those passes that reach the context. */
+static bool grows_only_in(const Growth *growth, const Context *context) {
+    const Atom *choice = sole_atom(growth->growth);
+    if (!choice || choice->kind != ATOM_SELECT || choice->a != constant(1) || choice->b != constant(0) ||
+        context->guard != choice->c || context->is_loop_test)
+        return false;
+    for (context = context->parent; context; context = context->parent)
+        if (context->guard && !context->is_loop_test && !context->is_implied)
+            return false;
+    return true;
+}
+
+/* `out[count++] = x` leaves no gap, so what `out` held need not go to the device. */
+static bool is_filter_output(const Box *box) {
+    const Access *access = box->access;
+    const Loop *loop = access->context->loop;
+    if (!access->is_write || access->table || access->is_on_host || has_padding(access->expr->type) ||
+        loop->depth != 1 || loop->breaks || access->axes.count != 2 || access->axes.items[0].subscript->loop)
+        return false;
+    const Poly *subscript = access->axes.items[1].subscript, *start = invariant_part(subscript);
+    FOR_EACH (growth, loop->growths)
+        if (varying_part(subscript) == growth.sofar && !growth.total->loop && box->axes.items[1].low == start &&
+            box->axes.items[1].high == plus(start, shifted(growth.total, -1)))
+            return grows_only_in(&growth, access->context);
+    return false;
+}
+
 static void bound_axes(Box *box, Bounder *bounder) {
     const Access *access = box->access;
     FOR_EACH (axis, access->axes) {
@@ -79,7 +106,7 @@ static void bound_axes(Box *box, Bounder *bounder) {
         }
         PUSH(box->axes, (Interval){axis.stride, low, high});
     }
-    box->is_exact = touches_whole_box(access);
+    box->is_exact = touches_whole_box(access) || is_filter_output(box);
     if (access->axes.count > 2 && access->offset->loop) {
         box->begin = scaled(bound_by_whole_fact(access->context, scaled(access->offset, -1)), -1);
         box->end = shifted(bound_by_whole_fact(access->context, access->offset), access->size);

@@ -170,6 +170,20 @@ bool is_narrow(const Nest *nest) {
     return is_number(iterations, NULL) && constant_term(iterations) < FEW_ITERATIONS;
 }
 
+static bool is_straight(const Nest *nest, const Loop *loop) {
+    FOR_EACH (child, loop->children)
+        if (!CONTAINS(nest->parallel, child) || !is_straight(nest, child))
+            return false;
+    return !loop->has_hidden_loops;
+}
+
+bool has_lookups(const Nest *nest) {
+    FOR_EACH (box, nest->footprint.boxes)
+        if (box->is_looked_up)
+            return true;
+    return false;
+}
+
 Nest *build_nest(Candidate *c) {
     Nest *nest =
         NEW(Nest, .span = c->loop->span, .footprint = c->footprint, .loops = c->run->root, .parallel = c->parallel);
@@ -186,5 +200,6 @@ Nest *build_nest(Candidate *c) {
     plan_prologue(c, nest);
     lay_out_arguments(nest);
     estimate_passes(nest, nest->loops);
+    nest->is_straight = is_straight(nest, nest->loops) && !has_lookups(nest);
     return nest;
 }

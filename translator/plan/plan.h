@@ -5,6 +5,7 @@
 
 #include "analysis/access.h"
 #include "ir/program.h"
+#include "kiln/abi.h"
 
 typedef struct {
     bool fast_math, ordered_sums;
@@ -110,8 +111,10 @@ typedef struct Nest {
     LIST(Argument) arguments;
     int arguments_size;
     LIST(Bins) bins;
-    const Type *state; /* null if the iterations share nothing */
-    bool keeps_order;  /* a thread must take neighbouring iterations */
+    const Type *state;       /* null if the iterations share nothing */
+    bool keeps_order;        /* a thread must take neighbouring iterations */
+    const Var *has_few_bins; /* the host's, if any bins are gathered in shared memory */
+    bool is_straight;        /* an iteration has no loop of its own */
     Kernel *survey, kernel;
 
     /* For estimates: all the loops, and those whose passes are the kernel's iterations. */
@@ -122,7 +125,14 @@ typedef struct Nest {
 typedef LIST(Nest *) NestList;
 
 /* Whether a thread runs several iterations, to spread the cost of what its group does together. */
-static inline bool is_batched(const Nest *nest) { return nest->state || nest->bins.count; }
+/* Whether it follows pointers that it finds in memory. */
+bool has_lookups(const Nest *nest);
+
+/* A thread takes several iterations where it has a state to fold, and where one costs little beside a thread's start.
+ */
+static inline bool is_batched(const Nest *nest) { return nest->state || nest->bins.count || nest->is_straight; }
+
+static inline int64_t shared_bytes_for_bins(const Nest *nest) { return KILN_RT_BIN_BYTES / nest->bins.count / 8 * 8; }
 
 /* ---- Host code ---- */
 

@@ -122,6 +122,8 @@ void plan_bins(Assembly *a) {
                                       a->moves_pointers ? box->base : -1, false);
             bins.bytes = new_argument(a, format("%s_bin_bytes", box->name), integer_type(4, false), -1, false);
             bins.shift = shift_of(a, write->base);
+            if (!a->nest->has_few_bins)
+                a->nest->has_few_bins = new_temporary("has_few_bins", integer_type(4, true), a->nest->span);
         }
         PUSH(a->nest->bins, bins);
     }

@@ -5,13 +5,14 @@
 
 #include <stdlib.h>
 
-enum { CONSTANT_COUNT = KILN_RT_SPEC_EXACT_DRIVER + 1 };
+enum { CONSTANT_COUNT = KILN_RT_SPEC_FEW_BINS + 1 };
 
 static const Pipeline *find(const VulkanDevice *device, const kiln_rt_nest *nest, const kiln_rt_kernel *kernel,
                             Variant variant) {
     for (const Pipeline *made = __atomic_load_n(nest->cache, __ATOMIC_ACQUIRE); made; made = made->next)
         if (made->device == device && made->kernel == kernel && made->variant.group_size == variant.group_size &&
-            made->variant.probe_loops == variant.probe_loops && made->variant.wide == variant.wide)
+            made->variant.probe_loops == variant.probe_loops && made->variant.wide == variant.wide &&
+            made->variant.few_bins == variant.few_bins)
             return made;
     return NULL;
 }
@@ -104,7 +105,8 @@ static kiln_status create(const VulkanDevice *device, const kiln_rt_nest *nest, 
     uint32_t values[CONSTANT_COUNT] = {[KILN_RT_SPEC_GROUP_SIZE] = pipeline->variant.group_size,
                                        [KILN_RT_SPEC_PROBE_LOOPS] = pipeline->variant.probe_loops,
                                        [KILN_RT_SPEC_WIDE] = pipeline->variant.wide,
-                                       [KILN_RT_SPEC_EXACT_DRIVER] = device->adapter->exact_arithmetic};
+                                       [KILN_RT_SPEC_EXACT_DRIVER] = device->adapter->exact_arithmetic,
+                                       [KILN_RT_SPEC_FEW_BINS] = pipeline->variant.few_bins};
     VkSpecializationMapEntry entries[CONSTANT_COUNT];
     for (uint32_t i = 0; i < CONSTANT_COUNT; i++)
         entries[i] = (VkSpecializationMapEntry){i, i * (uint32_t)sizeof *values, sizeof *values};

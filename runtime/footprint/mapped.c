@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 /* Below this, copying the whole range costs less than reading the process's map. */
-#define WORTH_TRIMMING (16 * MIB)
+#define WORTH_TRIMMING ((kiln_i64)(16 * MIB))
 
 static Span span_of(const kiln_rt_box *box) {
     return (Span){address_of(box->pointer) + (Address)box->begin, address_of(box->pointer) + (Address)box->end};
@@ -53,7 +53,8 @@ static Span mapped_part(Span span, Address pointer) {
 }
 
 void kiln_rt_trim(kiln_rt_box *box) {
-    if (box->reach != KILN_RT_WITHIN || (uint64_t)box->end - (uint64_t)box->begin < WORTH_TRIMMING)
+    /* A short range far from its pointer counts too, since it would share a buffer with the near ones. */
+    if (box->reach != KILN_RT_WITHIN || (box->end < WORTH_TRIMMING && box->begin > -WORTH_TRIMMING))
         return;
     int users_errno = errno;
     Span span = span_of(box);

@@ -32,8 +32,9 @@ class Consumer:
         return [Build.current.cmake, "--build", self.binary, "--parallel", "2"]
 
     def build(self, *flags: str) -> set[str]:
-        """Returns the files that were translated."""
-        return set(re.findall(r"Translating (.*)", succeed([*self.build_command(), *flags]).stdout))
+        """Returns the files that were translated, without the one in Kiln's own runtime."""
+        output = succeed([*self.build_command(), *flags]).stdout
+        return set(re.findall(r"Translating (.*)", output)) - {"sort/radix.c"}
 
     def edit(self, name: str, old: str, new: str) -> None:
         path = self.source / name

@@ -5,13 +5,12 @@
 
 #include <limits.h>
 
-bool assume(Machine *m, const Context *context, const Poly *condition) {
+static bool assume_by_scanning(Machine *m, const Context *context, const Poly *condition, AccessList scannable) {
     PolyList conjuncts = {0};
     add_conjuncts(&conjuncts, condition);
     int before = m->run->assumptions.count;
     FOR_EACH (conjunct, conjuncts) {
-        const Poly *lowest =
-            lower_bound(&(Bounder){.scannable = m->run->accesses, .before = INT_MAX}, context, conjunct);
+        const Poly *lowest = lower_bound(&(Bounder){.scannable = scannable, .before = INT_MAX}, context, conjunct);
         if (!lowest || (is_number(lowest, NULL) && constant_term(lowest) < 0)) {
             m->run->assumptions.count = before;
             return false;
@@ -20,6 +19,15 @@ bool assume(Machine *m, const Context *context, const Poly *condition) {
             PUSH(m->run->assumptions, (Source){conjunct, context});
     }
     return condition != NULL;
+}
+
+bool assume(Machine *m, const Context *context, const Poly *condition) {
+    return assume_by_scanning(m, context, condition, m->run->accesses);
+}
+
+/* Data that is only compared is often meant to wrap, and a wrong guess would cost the loop its parallelism. */
+static bool assume_no_wrap(Machine *m, const Poly *fits, bool is_address) {
+    return assume_by_scanning(m, m->context, fits, is_address || m->test ? m->run->accesses : (AccessList){0});
 }
 
 const Poly *fits_type(const Poly *p, const Type *type) {
@@ -52,7 +60,7 @@ const Poly *without_wraps(Machine *m, const Poly *p, bool is_address) {
             continue;
         bool is_likely = is_address ? atom->type->size >= 4 && is_index_like(atom->a)
                                     : is_plain_index(atom) && !may_be_negative(m, atom);
-        if (is_likely && assume(m, m->context, fits_type(atom->a, atom->type))) {
+        if (is_likely && assume_no_wrap(m, fits_type(atom->a, atom->type), is_address)) {
             p = replace_atom(p, atom, atom->a);
             add_atoms(&atoms, atom->a, false);
         }
@@ -101,7 +109,7 @@ static const Poly *is_below(Machine *m, const Poly *a, const Poly *b) {
     /* (unsigned)x < width, which tests both ends at once */
     if (is_unsigned && sole_atom(a) == wrap && is_plain_index(wrap) && is_index_like(b) && b != constant(0)) {
         const Type *half = integer_type(wrap->type->size, true);
-        if (assume(m, m->context, all_of(fits_type(wrap->a, half), fits_type(b, half))))
+        if (assume_no_wrap(m, all_of(fits_type(wrap->a, half), fits_type(b, half)), false))
             return all_of(wrap->a, at_least(shifted(b, -1), wrap->a));
     }
     return at_least(shifted(b, -1), a);

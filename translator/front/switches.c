@@ -1,5 +1,6 @@
 /* A switch becomes a chain of ifs: GLSL's takes no 64-bit key, and drivers mishandle a default in the middle. */
 #include "front/lower.h"
+#include "front/source_text.h"
 
 typedef struct {
     const Expr *matches; /* null if it has no case label */
@@ -18,6 +19,15 @@ static const Expr *case_test(Lowering *l, const Expr *key, CursorList parts) {
     return binary(OP_AND, binary(OP_GREATER_EQUAL, key, low), binary(OP_LESS_EQUAL, key, high));
 }
 
+/* Claims the label's text, so that nothing is spliced around a macro that makes both a label and a statement. */
+static void outline_label(Lowering *l, CXCursor label) {
+    TextRange text = text_of(l->front, label);
+    text.end = text.begin + 1;
+    if (l->outline && !is_written_out(clang_getCursorLocation(label)))
+        PUSH(l->outline->children,
+             NEW(Outline, .span = span_of(label), .ir = labelled_block(NULL, (Block){0}), .text = text));
+}
+
 static ArmList lower_arms(Lowering *l, const Expr *key, CursorList statements) {
     ArmList arms = {0};
     PUSH(arms, NEW(Arm, 0)); /* what comes before the first label never runs */
@@ -26,6 +36,7 @@ static ArmList lower_arms(Lowering *l, const Expr *key, CursorList statements) {
             PUSH(arms, NEW(Arm, 0));
         while (statement.kind == CXCursor_CaseStmt || statement.kind == CXCursor_DefaultStmt) {
             CursorList parts = children_of(statement);
+            outline_label(l, statement);
             if (statement.kind == CXCursor_CaseStmt)
                 LAST(arms)->matches = either(LAST(arms)->matches, case_test(l, key, parts));
             LAST(arms)->is_default |= statement.kind == CXCursor_DefaultStmt;

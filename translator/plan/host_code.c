@@ -37,7 +37,8 @@ static void plan_syncs(Planner *p, Step *step) {
     FOR_EACH (child, step->children)
         if (is_split)
             plan_syncs(p, child);
-    if (holds_work(step) || (is_split && can_splice(step, step->outline)))
+    /* A jump may land inside the statement, past anything that is put before it. */
+    if (holds_work(step) || (is_split && (p->function->source->has_jumps || can_splice(step, step->outline))))
         return;
     step->children.count = 0;
     bool is_simple =

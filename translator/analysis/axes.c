@@ -2,6 +2,7 @@
 
 #include "analysis/algebra.h"
 #include "analysis/bounds.h"
+#include "analysis/reliance.h"
 #include "kiln/abi.h"
 
 #include <stdlib.h>
@@ -330,42 +331,6 @@ static void find_family(const Run *run, Access *access) {
     } else {
         access->table = NULL;
         access->family = access->base = NULL;
-    }
-}
-
-static void add_loop_atoms(AtomList *atoms, const Loop *loop) {
-    add_atoms(atoms, loop->count, true);
-    FOR_EACH (induction, loop->inductions)
-        add_atoms(atoms, loop->depth == 1 ? induction.step : NULL, true);
-    FOR_EACH (child, loop->children)
-        add_loop_atoms(atoms, child);
-}
-
-static void add_guard_atoms(AtomList *atoms, Table *seen, const Context *context) {
-    for (; context && !map_get(seen, context); context = context->parent) {
-        add_atoms(atoms, context->guard, true);
-        map_set(seen, context, context);
-    }
-}
-
-static void find_reliance(const Run *run) {
-    AtomList used = {0}, tested = {0};
-    add_loop_atoms(&used, run->root);
-    Table first_reads = {0}, repeated = {0}, seen = {0};
-    FOR_EACH (assumption, run->assumptions)
-        add_atoms(&used, assumption.value, true);
-    FOR_EACH (access, run->accesses) {
-        add_atoms(&used, access->base ? plus(atom_poly(access->base), access->offset) : NULL, true);
-        add_atoms(&used, minus(access->extent_end, access->extent_begin), true);
-        add_guard_atoms(&tested, &seen, access->context);
-        map_set(map_get(&first_reads, access->value) ? &repeated : &first_reads, access->value, access);
-    }
-    FOR_EACH (access, run->accesses) {
-        Atom *value = access->value;
-        access->is_used = value && CONTAINS(used, value);
-        /* In a guard, a value that is read once and afresh in each pass is as good as an unknown one. */
-        access->is_relied_on = access->is_used || (value && CONTAINS(tested, value) &&
-                                                   (map_get(&repeated, value) || value->loop != access->context->loop));
     }
 }
 

@@ -34,7 +34,4 @@ typedef struct {
 /* `watched` are the other variables that outlive an iteration. The kind is FOLD_NONE if `var` is no fold. */
 Fold find_fold(Block pass, const Var *var, VarList watched);
 
-/* If the statement is `*p = *p op x` for an operator whose order does not matter, gives it as a STMT_UPDATE. */
-const Stmt *as_update(const Stmt *stmt);
-
 #endif

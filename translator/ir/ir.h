@@ -71,9 +71,7 @@ typedef LIST(const Var *) VarList;
     X(BIT_XOR, "^", 4)                                                                                                 \
     X(BIT_OR, "|", 3)                                                                                                  \
     X(AND, "&&", 2)                                                                                                    \
-    X(OR, "||", 1)                                                                                                     \
-    X(MIN, "min", 0) /* these two only combine partial results */                                                      \
-    X(MAX, "max", 0)
+    X(OR, "||", 1)
 
 #define KILN_OPERATOR_NAME(name, spelling, precedence) OP_##name,
 typedef enum { KILN_OPERATORS(KILN_OPERATOR_NAME) } Op;

@@ -1,6 +1,7 @@
 /* Bounds each access by a box that the host can work out at the call. */
 #include "analysis/bounds.h"
 #include "analysis/solver.h"
+#include "analysis/updates.h"
 #include "plan/planner.h"
 
 #include <limits.h>

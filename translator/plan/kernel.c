@@ -1,5 +1,6 @@
 /* Makes the function that runs one iteration: the loop, with each parallel level replaced by one of its passes. */
 #include "analysis/liveness.h"
+#include "analysis/updates.h"
 #include "ir/verify.h"
 #include "passes/passes.h"
 #include "plan/assembly.h"

@@ -1,5 +1,6 @@
 /* Judges each pair of accesses of which one writes: it needs nothing, a test at the call, or C's order. */
 #include "analysis/dependence.h"
+#include "analysis/updates.h"
 #include "plan/planner.h"
 
 typedef enum { NEED_NOTHING, NEED_APART, NEED_APART_OR_IN_PLACE, NEED_ORDER } Need;

@@ -1,5 +1,6 @@
 /* Chooses which loops of a nest run in parallel. The others keep their order inside each thread, even outer ones. */
 #include "analysis/liveness.h"
+#include "analysis/updates.h"
 #include "plan/planner.h"
 
 enum { MOST_DIMENSIONS = 4, FEW_ITERATIONS = 32 };

@@ -88,7 +88,7 @@ static void find_nests_in_loop(Planner *p, Step *step, const Stmt *loop, Obstacl
     if (!nest || is_narrow(nest))
         find_nests_in_children(p, step, loop, &inner);
     bool has_inner_work = has_nests(step) || (calls && (!nest || is_narrow(nest)));
-    if (nest && !has_inner_work && !(is_narrow(nest) && p->host_loops && !nest->parallel.items[0]->children.count)) {
+    if (nest && !has_inner_work && !(is_narrow(nest) && p->host_loops && !LAST(nest->parallel)->children.count)) {
         step->nest = nest;
         step->children.count = 0;
         return;

@@ -1,6 +1,7 @@
 /* Loops whose iterations only seem to need each other, or that fold with no variable for the running value. Each is
  * rewritten into a form that the rest of the planner knows. */
 #include "analysis/liveness.h"
+#include "analysis/updates.h"
 #include "passes/passes.h"
 #include "plan/planner.h"
 

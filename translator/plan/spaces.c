@@ -2,6 +2,7 @@
  *
  * Pointers in a kernel stay host addresses, so that comparing, subtracting and storing them means what it does in C;
  * an access adds its base's shift. A kernel that only follows its pointers is handed them shifted instead. */
+#include "analysis/updates.h"
 #include "plan/assembly.h"
 
 typedef struct {

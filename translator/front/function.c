@@ -99,11 +99,22 @@ static Block lower_parameters(Lowering *l) {
     return extents;
 }
 
+/* libclang has no cursor for the attribute, but prints it. */
+static bool never_returns(CXCursor definition) {
+    CXPrintingPolicy policy = clang_getCursorPrintingPolicy(definition);
+    clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, 1);
+    const char *heading = format(" %s ", take_string(clang_getCursorPrettyPrinted(definition, policy)));
+    clang_PrintingPolicy_dispose(policy);
+    const char *type = take_string(clang_getTypeSpelling(clang_getCursorType(definition)));
+    return strstr(heading, " _Noreturn ") || strstr(heading, "[[noreturn]]") || ends_with(type, "((noreturn))");
+}
+
 static ComputeFunction *start_compute_function(Lowering *l, CXCursor body) {
     CXType result = clang_getCursorResultType(l->definition);
     ComputeFunction *compute = NEW(ComputeFunction, .function = l->function,
                                    .is_external = clang_getCursorLinkage(l->definition) == CXLinkage_External &&
                                                   !clang_Cursor_isFunctionInlined(l->definition));
+    compute->never_returns = never_returns(l->definition);
     if (l->function->result)
         compute->result_type = take_string(clang_getTypeSpelling(result));
     map_set(&l->front->compute_functions, l->function, compute);

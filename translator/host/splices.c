@@ -10,6 +10,8 @@ typedef struct {
 typedef LIST(Sharing) SharingList;
 
 const char *failure_return(const HostWriter *h) {
+    if (h->function->source->never_returns)
+        return "__builtin_exit(1);";
     return h->function->source->result_type ? "return __extension__(kiln_result){0};" : "return;";
 }
 

@@ -64,7 +64,7 @@ typedef struct {
     const char *unspliceable; /* why its text cannot be changed, or null */
     bool has_jumps;           /* goto, or case labels where the IR cannot put them */
     bool has_unseen_scopes;   /* alloca, setjmp or cleanup functions */
-    bool is_external;
+    bool is_external, never_returns;
 } ComputeFunction;
 
 /* A direct call of a compute function, outside any macro. */

@@ -194,7 +194,7 @@ void splice_call_sites(HostWriter *h) {
         const char *value = sharing && site.has_value ? global_name(&h->file, NULL, "value") : NULL;
         if (value)
             surround(h, site.text, format("__extension__({ __auto_type %s = %s", value, before),
-                     format("); %s%s; })", sharing->after_call, value));
+                     format("); %sKILN_RT_MAY_BE_UNUSED(%s); })", sharing->after_call, value));
         else if (sharing)
             surround(h, site.text, format("__extension__({ %s", before), format("); %s})", sharing->after_call));
         else

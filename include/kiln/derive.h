@@ -140,8 +140,14 @@ KILN_RT_INLINE int kiln_rt_is_refused(const kiln_rt_call *kiln_call) { return ki
 #define KILN_RT_SAME_SIZE(object, bytes)                                                                               \
     __extension__ _Static_assert(sizeof(object) == (bytes), "kilnc saw another size; give it the compiler's flags")
 
-/* clang does not warn of an unused value whose operator stands in a macro. */
-#define KILN_RT_MAY_BE_UNUSED(value) (*&(value))
+/* A call's value may be dropped, but clang warns where that of a statement expression is. */
+#ifdef __clang__
+#define KILN_RT_MAY_BE_UNUSED(value)                                                                                   \
+    _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wunused-value\"")                            \
+        value _Pragma("clang diagnostic pop")
+#else
+#define KILN_RT_MAY_BE_UNUSED(value) value
+#endif
 
 /* Generated code is held to no style: the user cannot mend it. */
 #define KILN_RT_PRAGMA(text) _Pragma(#text)

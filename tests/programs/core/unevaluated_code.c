@@ -8,6 +8,7 @@
 // parallel: sentinel_indexes 16384
 // parallel: unread_indexes 16384
 // parallel: checked_divisor 16384
+// parallel: guard_set_by_scan 16384
 // warning: next iteration
 #include "parts/arrays.h"
 
@@ -121,8 +122,22 @@ KILN_COMPUTE void checked_divisor(int n, int side, int *a, int *b, int *c) {
         c[i] = b[i] ? a[i] / b[i] : side > 200 ? 5 / (side - side % 256) : 0;
 }
 
+/* Where `out` is one ahead of `flags`, each store switches off the next iteration's read. */
+KILN_COMPUTE long guard_set_by_scan(int n, const int *a, const int *flags, int *out) {
+    int running = 1;
+    for (int i = 0; i < n; i++) {
+        out[i] = running;
+        if (flags[i] == 0)
+            running += a[i];
+    }
+    return running;
+}
+
 int main(void) {
     for (Arrays d = {0}; next_shape(&d);) {
+        SHOW(d, guard_set_by_scan(d.n, d.a, d.b, d.c));
+        SHOW(d,
+             (memset(d.b, 0, LENGTH * sizeof *d.b), guard_set_by_scan(d.n - 1, blocks.at + LENGTH - 1, d.b, d.b + 1)));
         RUN(d, divide_if_any(d.n, d.side, d.b, d.c));
         RUN(d, guarded_division(d.n, d.side, d.a, d.b, d.c));
         RUN(d, division_in_scan(d.n, d.side, d.a));

@@ -20,6 +20,7 @@
 // parallel: last_match 16384
 // parallel: complex_sum 16384
 // parallel: vector_minimum 5461
+// parallel: summed_cross_products 5461
 #include "../core/parts/arrays.h"
 
 #include <complex.h>
@@ -237,8 +238,16 @@ KILN_COMPUTE void vector_minimum(int n, float *x, float *z) {
     z[0] = lo.y;
 }
 
+KILN_COMPUTE long summed_cross_products(int n, float *y) {
+    kiln_float3 *p = (kiln_float3 *)y, sum = {0, 0, 0};
+    for (int i = 0; i < n / 3; i++)
+        sum = kiln_add(sum, kiln_cross(p[i], (kiln_float3){1, 2, 3}));
+    return sum.x + 3 * sum.z;
+}
+
 int main(void) {
     for (Arrays d = {0}; next_shape(&d);) {
+        SHOW(d, summed_cross_products(d.n, d.y));
         SHOW(d, both_extremes(d.n, d.a));
         SHOW(d, last_largest(d.n, d.x));
         SHOW(d, by_index(d.n, d.x));

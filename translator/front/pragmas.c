@@ -129,7 +129,9 @@ PragmaList find_pragmas(Front *front, CXCursor body, TextRange text) {
         if (words.count && read_pragma(&pragma, words)) {
             skipped = skipped ? skipped : clang_getSkippedRanges(front->source->clang, file);
             /* One that only the user's compiler sees asserts nothing, but it must still give way. */
-            PUSH(pragmas, is_skipped(skipped, at) ? (Pragma){.text = pragma.text} : pragma);
+            if (is_skipped(skipped, at))
+                pragma = (Pragma){.text = pragma.text, .synchronises = pragma.synchronises};
+            PUSH(pragmas, pragma);
         }
         at = end > at ? end : at + 1;
     }

@@ -61,6 +61,8 @@ class Program:
         result = self.kilnc(["-o", self.translation])
         require(result.status == 0, str(result))
         check_diagnostics(self.case, "warning", result)
+        if self.build.sanitizers:
+            return
         modules = vulkan.validate_modules(self.build, self.emit("spirv"))
         require(modules or not self.case.says("parallel"), "--emit=spirv gave no module")
         if self.case.says("glsl"):
@@ -105,6 +107,8 @@ class Program:
     def check_runs(self) -> None:
         settings = SETTINGS + [{"KILN_DEVICE": device} for device in self.case.says("device")]
         reference = ""
+        if self.build.sanitizers:  # to keep CI short; the ordinary build runs them all
+            settings = SETTINGS[1:3]
         if self.case.says("fails"):
             settings = [setting for setting in settings if setting["KILN_DEVICE"] not in ("serial", "auto")]
         else:

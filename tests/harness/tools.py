@@ -97,5 +97,6 @@ class Build:
     def link_command(self, sources: Command, program: Path) -> Command:
         """Builds kilnc's output as a user would."""
         sanitize = [f"-fsanitize={self.sanitizers}", "-fno-sanitize-recover=all", "-g"] if self.sanitizers else []
-        return [self.gcc, "-O1" if sanitize else "-O2", *sanitize, f"-I{self.include}", "-DKILN_RUNTIME", *sources, self.runtime,
+        level = "-O1" if sanitize else "-O2"
+        return [self.gcc, level, *sanitize, f"-I{self.include}", "-DKILN_RUNTIME", *sources, self.runtime,
                 *self.link_flags.split(), "-o", program]

@@ -55,8 +55,23 @@ static void unroll(void *changed, const Stmt *stmt, const Stmt *original, Block 
     PUSH(*out, assign(counter, integer_constant(counter->type, end)));
 }
 
+/* Of the short loops that are nested straight in each other, as for `sum[k][l] += ...`. */
+static void add_short_counters(VarList *counters, Block block) {
+    FOR_EACH (stmt, block) {
+        int64_t first = 0, end = 0;
+        if (stmt->kind == STMT_LOOP && stmt_at > 0 && has_few_passes(block.items[stmt_at - 1], stmt, &first, &end)) {
+            PUSH(*counters, block.items[stmt_at - 1]->target->var);
+            add_short_counters(counters, stmt->body);
+        }
+    }
+}
+
 const Stmt *unroll_accumulators(const Stmt *loop) {
-    VarList changed = changed_variables(block_of(loop));
+    VarList all = changed_variables(block_of(loop)), changed = {0}, short_counters = {0};
+    add_short_counters(&short_counters, loop->body);
+    FOR_EACH (var, all)
+        if (!CONTAINS(short_counters, var))
+            PUSH(changed, var);
     Stmt *copy = copy_stmt(loop);
     copy->body = rewrite_block(&(Rewriter){&changed, NULL, unroll}, loop->body);
     return copy;

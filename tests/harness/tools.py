@@ -97,6 +97,6 @@ class Build:
     def link_command(self, sources: Command, program: Path) -> Command:
         """Builds kilnc's output as a user would."""
         sanitize = [f"-fsanitize={self.sanitizers}", "-fno-sanitize-recover=all", "-g"] if self.sanitizers else []
-        level = "-O1" if sanitize else "-O2"
+        level = "-O0" if sanitize else "-O2"  # optimising checked kernels takes minutes
         return [self.gcc, level, *sanitize, f"-I{self.include}", "-DKILN_RUNTIME", *sources, self.runtime,
                 *self.link_flags.split(), "-o", program]

@@ -33,6 +33,9 @@ endfunction()
 
 file(GLOB_RECURSE cases CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" programs/*.c snapshots/*.c)
 list(FILTER cases EXCLUDE REGEX "/parts/")
+if(KILN_SANITIZE) # these spend their time in kernels, which the sanitizers do not see on a device
+  list(FILTER cases EXCLUDE REGEX "^programs/arithmetic/")
+endif()
 foreach(case IN LISTS cases)
   string(REGEX REPLACE "\\.c$" "" name "${case}")
   kiln_add_check(${name} "${case}")

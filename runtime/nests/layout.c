@@ -8,6 +8,7 @@ enum {
     FEW_ITERATIONS = 4096, /* below this, small groups reach more cores */
     AMORTISING_ITEMS = 64, /* enough that a group's closing barriers no longer count */
     MOST_ITEMS = 1 << 20,
+    CACHED_ITEMS = 256, /* a software driver runs a group's threads in turn, so what they touch must stay in cache */
     PASSES_FOR_EACH_ITEM = 2 /* the shader's own, beside the user's loops */
 };
 
@@ -33,7 +34,7 @@ static uint64_t batched_items(uint64_t iterations, uint32_t group_size, const De
     uint64_t fewest_groups = is_software ? 32 : 256, most_groups = is_software ? 256 : 1024;
     uint64_t items = max_u64(divide_up(iterations, group_size * most_groups),
                              min_u64(iterations / (group_size * fewest_groups), AMORTISING_ITEMS));
-    return min_u64(items, MOST_ITEMS);
+    return min_u64(items, is_software ? CACHED_ITEMS : MOST_ITEMS);
 }
 
 /* How many iterations a thread can take and be sure of staying under the limit. A driver also counts the pass that

@@ -274,8 +274,9 @@ void kiln_rt_poke(void *to, const void *from, kiln_u64 size);
 int kiln_rt_scan(const kiln_rt_access *accesses, const kiln_rt_box *boxes, int access, int size, int is_signed,
                  kiln_i64 *least, kiln_i64 *greatest);
 
-/* Narrows a box to the memory that is mapped: unused slots of an index array may hold anything. */
-void kiln_rt_trim(kiln_rt_box *box);
+/* Narrows a box to the memory that is mapped: unused slots of an index array may hold anything.
+ * Returns 0 if what is left is mostly holes, and so no one array. */
+int kiln_rt_trim(kiln_rt_box *box);
 /* Whether all of a box can be read. The kernel reads what C might have skipped, after `found ||`. */
 int kiln_rt_is_readable(const kiln_rt_box *box);
 

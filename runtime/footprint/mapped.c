@@ -33,7 +33,7 @@ static void add_mapping(Mapped *mapped, Span mapping, Span span, Address pointer
 }
 
 /* The span itself if the system does not say. */
-static Span mapped_part(Span span, Address pointer) {
+static Span mapped_part(Span span, Address pointer, bool *is_scattered) {
     FILE *map = fopen("/proc/self/maps", "re");
     if (!map)
         return span;
@@ -49,23 +49,27 @@ static Span mapped_part(Span span, Address pointer) {
     fclose(map);
     /* No array has holes, so a range that is mostly holes runs on into others' memory. */
     bool is_at_home = mapped.home.begin <= pointer && pointer <= mapped.home.end && span_overlaps(mapped.home, span);
-    return is_at_home && mapped.bytes < span_size(mapped.hull) / 2 ? span_common(mapped.home, span) : mapped.hull;
+    bool is_sparse = mapped.bytes < span_size(mapped.hull) / 2;
+    *is_scattered = is_sparse && !is_at_home;
+    return is_at_home && is_sparse ? span_common(mapped.home, span) : mapped.hull;
 }
 
-void kiln_rt_trim(kiln_rt_box *box) {
+int kiln_rt_trim(kiln_rt_box *box) {
     /* A short range far from its pointer counts too, since it would share a buffer with the near ones. */
     if (box->reach != KILN_RT_WITHIN || (box->end < WORTH_TRIMMING && box->begin > -WORTH_TRIMMING))
-        return;
+        return 1;
     int users_errno = errno;
     Span span = span_of(box);
     if (span.begin > span.end) /* it starts below address 0 */
         span.begin = 0;
-    Span hull = mapped_part(span, address_of(box->pointer));
+    bool is_scattered = false;
+    Span hull = mapped_part(span, address_of(box->pointer), &is_scattered);
     box->begin = (kiln_i64)(hull.begin - address_of(box->pointer));
     box->end = (kiln_i64)(hull.end - address_of(box->pointer));
     if (hull.begin == hull.end)
         box->reach = KILN_RT_NOWHERE;
     errno = users_errno;
+    return !is_scattered;
 }
 
 int kiln_rt_is_readable(const kiln_rt_box *box) {

@@ -24,8 +24,24 @@ static const char *peek_function(CFile *file, const Type *type, bool is_poke) {
     return name;
 }
 
+static const char *step_text(CWriter *w, const Expr *offset) {
+    if (offset->record)
+        return offset->integer ? format(" + %ld", offset->integer) : "";
+    const char *index = c_expr(w, convert(operand(offset, 1), int64_type()));
+    return offset->integer == 1 ? format(" + (%s)", index) : format(" + %ld * (%s)", offset->integer, index);
+}
+
+/* An address that is used stays a pointer throughout, which lets the compiler vectorise. */
+static const char *address_text(CWriter *w, const Expr *pointer) {
+    if (pointer->kind != EXPR_OFFSET)
+        return c_expr(w, pointer);
+    const char *base = operand(pointer, 0)->kind == EXPR_OFFSET ? address_text(w, operand(pointer, 0))
+                                                                : operand_text(&w->syntax, pointer, 0);
+    return format("%s%s", base, step_text(w, pointer));
+}
+
 static const char *memory_text(CWriter *w, const Expr *place) {
-    const char *pointer = c_expr(w, operand(place, 0));
+    const char *pointer = address_text(w, operand(place, 0));
     if (w->peeks)
         return format("%s(%s)", peek_function(w->file, place->type, false), pointer);
     return format("((%s *)(%s))->kiln_stored", c_memory_type(w->file, place->type, place->align), pointer);
@@ -42,14 +58,10 @@ static const char *store_text(Syntax *syntax, const Stmt *stmt) {
     return format("%s(%s, %s)", peek_function(w->file, stmt->target->type, true), pointer, value);
 }
 
+/* By way of an integer, since a scan counts a pointer's steps from null. */
 static const char *offset_text(CWriter *w, const Expr *expr) {
-    const char *pointer =
-        operand(expr, 0)->kind == EXPR_OFFSET ? c_expr(w, operand(expr, 0)) : operand_text(&w->syntax, expr, 0);
-    if (expr->record)
-        return expr->integer ? format("%s + %ld", pointer, expr->integer) : pointer;
-    const char *index = c_expr(w, convert(operand(expr, 1), int64_type()));
-    return expr->integer == 1 ? format("%s + (%s)", pointer, index)
-                              : format("%s + %ld * (%s)", pointer, expr->integer, index);
+    const char *step = step_text(w, expr);
+    return format("(kiln_g_pointer)((kiln_u64)(%s)%s)", c_expr(w, operand(expr, 0)), step);
 }
 
 static const char *conversion_text(CWriter *w, const Expr *expr) {

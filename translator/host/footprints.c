@@ -76,7 +76,7 @@ static void write_box(Formulas *f, const Box *box, int index) {
                                 : "if (!kiln_rt_is_readable(&boxes[%d])) return 0;",
                   index);
     if (box->is_scanned && !access->table)
-        text_line(out, "kiln_rt_trim(%s);", self);
+        text_line(out, "if (!kiln_rt_trim(%s)) return 0;", self);
     if (box->align > 1 && !access->table)
         text_line(out, "if (boxes[%d].reach != KILN_RT_NOWHERE && %s %% %d) return 0;", index, pointer, box->align);
 }

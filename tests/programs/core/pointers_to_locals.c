@@ -169,7 +169,7 @@ KILN_COMPUTE long last_pointer(int n, int *a, int *c) {
         *p += 1;
     }
     *p = 77;
-    return p - a;
+    return n > 0 ? p - a : p - c;
 }
 
 KILN_COMPUTE long last_struct(int n, int *a, int *b, int *c) {

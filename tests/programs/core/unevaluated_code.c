@@ -124,7 +124,7 @@ KILN_COMPUTE void checked_divisor(int n, int side, int *a, int *b, int *c) {
 
 /* Where `out` is one ahead of `flags`, each store switches off the next iteration's read. */
 KILN_COMPUTE long guard_set_by_scan(int n, const int *a, const int *flags, int *out) {
-    int running = 1;
+    unsigned running = 1;
     for (int i = 0; i < n; i++) {
         out[i] = running;
         if (flags[i] == 0)

@@ -235,7 +235,7 @@ static bool lay_out(Access *access, NumberList constants, PolyList symbolic) {
         if (!axes[k].subscript)
             return false;
     borrow_for_negative_subscripts(access);
-    return !rest->loop;
+    return rest && !rest->loop;
 }
 
 /* The constant that an upper bound is sure not to exceed; else null. */

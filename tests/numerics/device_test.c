@@ -7,19 +7,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-float_map map_divide_float;
-double_map map_divide_double;
+float_map map_isless_float;
+double_map map_isless_double;
 
-/* Halving the smallest normal number shows whether the device keeps subnormals. */
+/* A device that flushes subnormals takes the smallest number for zero. A quotient would not show that, since the
+ * corrected division builds its result from bits. */
 static void describe_device(void *job) {
-    float small_float = FLT_MIN, float_two = 2, half_float = 0;
-    double small_double = DBL_MIN, double_two = 2, half_double = 0;
-    map_divide_float(1, &small_float, &float_two, &float_two, &half_float);
-    map_divide_double(1, &small_double, &double_two, &double_two, &half_double);
+    float zero_float = 0, small_float = FLT_TRUE_MIN, keeps_floats = 0;
+    double zero_double = 0, small_double = DBL_TRUE_MIN, keeps_doubles = 0;
+    map_isless_float(1, &zero_float, &small_float, &zero_float, &keeps_floats);
+    map_isless_double(1, &zero_double, &small_double, &zero_double, &keeps_doubles);
     const char *name = getenv("KILN_DEVICE");
     setting *device = job;
-    device->flushes_floats = half_float == 0;
-    device->flushes_doubles = half_double == 0;
+    device->flushes_floats = keeps_floats == 0;
+    device->flushes_doubles = keeps_doubles == 0;
     device->calls_host_library = !name || !strstr(name, "vulkan");
 }
 

@@ -63,8 +63,6 @@ static const char *memory_update(Module *m, const Bins *bins) {
     return name;
 }
 
-static const char *argument_name(Module *m, const Var *var) { return name_for(&m->names, var, var->name); }
-
 static const char *shared_array(Module *m, const Bins *bins) {
     const char *name = NULL;
     if (claim_name(m, format("%s_shared", argument_name(m, bins->begin)), &name))

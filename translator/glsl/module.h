@@ -26,6 +26,8 @@ bool is_reserved_in_glsl(const char *name);
 /* A name for something of the module's own. Returns whether it is new, and so still to be defined. */
 bool claim_name(Module *m, const char *wanted, const char **name);
 
+static inline const char *argument_name(Module *m, const Var *var) { return name_for(&m->names, var, var->name); }
+
 /* types.c */
 const char *glsl_type(Module *m, const Type *type);
 bool is_vector(const Type *type);

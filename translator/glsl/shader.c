@@ -24,8 +24,6 @@ static bool is_reserved_globally(const char *name) {
     return is_reserved_in_glsl(name);
 }
 
-static const char *argument_name(Module *m, const Var *var) { return name_for(&m->names, var, var->name); }
-
 static bool pushes_arguments(const Nest *nest) { return nest->arguments_size <= KILN_RT_PUSHED_ARGS; }
 
 static void write_interface(Module *m, Text *out) {

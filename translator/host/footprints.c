@@ -133,3 +133,11 @@ const char *write_footprint(HostWriter *h, Frame *frame, const char *name, bool 
     return format("{%d, %d, %d, %s, %s, %s}", footprint->boxes.count, footprint->bases.count, test_count, accesses,
                   tests, derive);
 }
+
+HostFootprint define_host_footprint(HostWriter *h, const char *purpose, const Footprint *footprint) {
+    const char *stem = format("%s_%s", h->function->source->function->name, purpose);
+    Frame *frame = define_frame(h, stem, footprint, NULL);
+    const char *fields = write_footprint(h, frame, stem, false), *name = global_name(&h->file, NULL, stem);
+    text_line(&h->file.text, "static const kiln_rt_footprint %s = %s;\n", name, fields);
+    return (HostFootprint){name, fill_frame(h, frame)};
+}

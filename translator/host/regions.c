@@ -64,11 +64,8 @@ static const char *on_one_line(const Text *text) {
 }
 
 static const char *guard_text(HostWriter *h, const Footprint *guard) {
-    const char *stem = format("%s_split", h->function->source->function->name);
-    Frame *frame = define_frame(h, stem, guard, NULL);
-    const char *fields = write_footprint(h, frame, stem, false), *name = global_name(&h->file, NULL, stem);
-    text_line(&h->file.text, "static const kiln_rt_footprint %s = %s;\n", name, fields);
-    return format("if (__extension__({ %skiln_rt_may_split(&%s, &kiln_frame); })) ", fill_frame(h, frame), name);
+    HostFootprint made = define_host_footprint(h, "split", guard);
+    return format("if (__extension__({ %skiln_rt_may_split(&%s, &kiln_frame); })) ", made.filled_frame, made.name);
 }
 
 void splice_region(HostWriter *h, const Step *step) {

@@ -19,11 +19,8 @@ const char *failure_return(const HostWriter *h) {
 static const char *translation_mark(const char *function) { return format("kiln_translated_%s", function); }
 
 static const char *footprint_sync_text(HostWriter *h, const Footprint *footprint) {
-    const char *stem = format("%s_host", h->function->source->function->name);
-    Frame *frame = define_frame(h, stem, footprint, NULL);
-    const char *fields = write_footprint(h, frame, stem, false), *name = global_name(&h->file, NULL, stem);
-    text_line(&h->file.text, "static const kiln_rt_footprint %s = %s;\n", name, fields);
-    return format("if (kiln_rt_resident()) { %skiln_rt_host(&%s, &kiln_frame); } ", fill_frame(h, frame), name);
+    HostFootprint made = define_host_footprint(h, "host", footprint);
+    return format("if (kiln_rt_resident()) { %skiln_rt_host(&%s, &kiln_frame); } ", made.filled_frame, made.name);
 }
 
 const char *sync_text(HostWriter *h, const Sync *sync) {

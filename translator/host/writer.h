@@ -55,6 +55,11 @@ void forget_formulas(Formulas *f, int count);
 
 /* footprints.c: each returns an initialiser for a kiln_rt_footprint. */
 const char *write_footprint(HostWriter *h, Frame *frame, const char *name, bool is_survey);
+/* A footprint that belongs to no nest: its descriptor, and the text that declares and fills `kiln_frame` for it. */
+typedef struct {
+    const char *name, *filled_frame;
+} HostFootprint;
+HostFootprint define_host_footprint(HostWriter *h, const char *purpose, const Footprint *footprint);
 
 /* nests.c: defines the descriptor, and returns the text that goes before the loop; two closing braces go after it. */
 const char *launch_text(HostWriter *h, const Nest *nest);

@@ -15,16 +15,21 @@ include(KilnAddSources)
 find_package(Threads REQUIRED)
 add_subdirectory(translator)
 add_subdirectory(runtime)
+add_subdirectory(translator/wrapper)
 
 target_include_directories(kiln INTERFACE "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 # Generated C calls math.h where the user's file may not have.
 target_link_libraries(kiln INTERFACE m)
 add_library(Kiln::kiln ALIAS kiln)
 add_executable(Kiln::kilnc ALIAS kilnc)
-set_target_properties(kilnc kiln-info PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${KILN_BUILD_BINDIR}")
+set_target_properties(kilnc kiln-cc kiln-info PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${KILN_BUILD_BINDIR}")
+target_compile_definitions(kiln-info PRIVATE KILN_VERSION="${PROJECT_VERSION}")
 
 if(KILN_INSTALL)
   include(KilnInstall)
+  if(PROJECT_IS_TOP_LEVEL)
+    include(KilnPackages)
+  endif()
 endif()
 
 # As a subproject Kiln adds nothing but the translator and the runtime.

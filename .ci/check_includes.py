@@ -9,7 +9,8 @@ import re
 import sys
 from pathlib import Path
 
-LAYERS = ["base", "ir", "front", "passes", "analysis", "plan", "glsl", "cpu", "host", "devlib", "driver"]
+LAYERS = ["base", "ir", "front", "passes", "analysis", "plan", "lanes", "schedules", "glsl", "cpu", "host", "devlib",
+          "explain", "driver", "wrapper"]
 PRODUCT = ["include", "translator", "runtime"]
 SOLE_USERS = {"clang-c": "translator/front", "glslang": "translator/glsl"}
 

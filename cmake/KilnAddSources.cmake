@@ -172,7 +172,8 @@ function(_kiln_add_rule target source options)
   string(SHA1 hash "${source}")
   string(SUBSTRING "${hash}" 0 8 hash)
   string(MAKE_C_IDENTIFIER "${stem}" stem)
-  set(base "${CMAKE_CURRENT_BINARY_DIR}/${target}.kiln/${hash}/${stem}")
+  # Not the source's own name, or a breakpoint at one of its lines would be set in the generated code too.
+  set(base "${CMAKE_CURRENT_BINARY_DIR}/${target}.kiln/${hash}/${stem}.kiln")
 
   get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
   if(multi_config)

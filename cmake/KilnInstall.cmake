@@ -4,8 +4,14 @@ include(CMakePackageConfigHelpers)
 set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/Kiln")
 set(pkgconfig_dir "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
 
-install(TARGETS kiln kilnc kiln-info EXPORT KilnTargets)
+install(TARGETS kiln kilnc kiln-cc kiln-info EXPORT KilnTargets)
+# All that is installed, without the tests and samples.
+add_custom_target(kiln-product)
+add_dependencies(kiln-product kiln kilnc kiln-cc kiln-info)
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/include/" TYPE INCLUDE)
+install(DIRECTORY "${PROJECT_SOURCE_DIR}/docs/man/" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
+install(DIRECTORY "${PROJECT_SOURCE_DIR}/docs" DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/kiln" PATTERN man EXCLUDE)
+install(FILES "${PROJECT_SOURCE_DIR}/README.md" DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/doc/kiln")
 install(EXPORT KilnTargets NAMESPACE Kiln:: DESTINATION "${package_dir}")
 
 write_basic_package_version_file("${PROJECT_BINARY_DIR}/package/KilnConfigVersion.cmake" COMPATIBILITY SameMajorVersion)
@@ -23,3 +29,12 @@ string(REGEX REPLACE "/$" "" prefix_from_pc "${prefix_from_pc}")
 kiln_runtime_link_flags(runtime_link_flags)
 configure_file("${CMAKE_CURRENT_LIST_DIR}/kiln.pc.in" "${PROJECT_BINARY_DIR}/package/kiln.pc" @ONLY)
 install(FILES "${PROJECT_BINARY_DIR}/package/kiln.pc" DESTINATION "${pkgconfig_dir}")
+
+# Apart from the rest, so that a project without MPI can still find Kiln.
+if(TARGET kiln_mpi)
+  add_dependencies(kiln-product kiln_mpi)
+  install(TARGETS kiln_mpi EXPORT KilnMpiTargets)
+  install(EXPORT KilnMpiTargets NAMESPACE Kiln:: DESTINATION "${package_dir}")
+  configure_file("${CMAKE_CURRENT_LIST_DIR}/kiln-mpi.pc.in" "${PROJECT_BINARY_DIR}/package/kiln-mpi.pc" @ONLY)
+  install(FILES "${PROJECT_BINARY_DIR}/package/kiln-mpi.pc" DESTINATION "${pkgconfig_dir}")
+endif()

@@ -4,10 +4,20 @@
 #ifndef KILN_H
 #define KILN_H
 
+/* A strict C89 program may include this, though it cannot use the launch macros. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wvariadic-macros"
+
+#include "kiln/atomic.h"
 #include "kiln/control.h"
 #include "kiln/generic.h"
+#include "kiln/grid.h"
 #include "kiln/image.h"
 #include "kiln/marks.h"
+#include "kiln/random.h"
+#include "kiln/scale.h"
 #include "kiln/sort.h"
+
+#pragma GCC diagnostic pop
 
 #endif

@@ -1,10 +1,8 @@
-# The runtime library and kiln-info. Programs that link it need: -lpthreadpool -pthread -ldl.
+# The runtime library and kiln-info. Programs that link it need: -pthread -ldl.
 
 find_package(Threads REQUIRED)
 find_path(KILN_VOLK_INCLUDE_DIR volk.c PATH_SUFFIXES volk REQUIRED)
 find_path(KILN_VULKAN_INCLUDE_DIR vulkan/vulkan_core.h HINTS "$ENV{VULKAN_SDK}/include" REQUIRED)
-find_path(KILN_PTHREADPOOL_INCLUDE_DIR pthreadpool.h REQUIRED)
-find_library(KILN_PTHREADPOOL_LIBRARY pthreadpool REQUIRED)
 
 # volk defines a global for each Vulkan function, under that function's name. In a static library these would take the
 # place of the real ones in a program that links Vulkan itself, so each gets Kiln's prefix.
@@ -29,8 +27,8 @@ add_custom_command(
 set_source_files_properties("${radix_translated}" PROPERTIES
                             COMPILE_OPTIONS "-Wno-conversion;-Wno-shadow;-fno-strict-aliasing")
 
-file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS
-     base/*.c geometry/*.c devices/*.c memory/*.c footprint/*.c nests/*.c calls/*.c)
+file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.c)
+list(FILTER runtime_sources EXCLUDE REGEX "^(sort|tools|mpi)/")
 add_library(kiln STATIC ${runtime_sources} sort/sort.c "${radix_translated}")
 set_target_properties(kiln PROPERTIES POSITION_INDEPENDENT_CODE ON C_STANDARD 11 C_EXTENSIONS ON)
 target_compile_definitions(kiln PUBLIC KILN_RUNTIME PRIVATE _GNU_SOURCE)
@@ -38,8 +36,8 @@ target_include_directories(kiln
     PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/../include>"
     PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_include_directories(kiln SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated" "${KILN_VOLK_INCLUDE_DIR}"
-                           "${KILN_VULKAN_INCLUDE_DIR}" "${KILN_PTHREADPOOL_INCLUDE_DIR}")
-target_link_libraries(kiln PRIVATE "${KILN_PTHREADPOOL_LIBRARY}" Threads::Threads ${CMAKE_DL_LIBS})
+                           "${KILN_VULKAN_INCLUDE_DIR}")
+target_link_libraries(kiln PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 kiln_strict_warnings(kiln)
 
 add_executable(kiln-info tools/kiln_info.c)
@@ -47,3 +45,5 @@ set_target_properties(kiln-info PROPERTIES C_STANDARD 11 C_EXTENSIONS ON)
 target_include_directories(kiln-info PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(kiln-info PRIVATE kiln)
 kiln_strict_warnings(kiln-info)
+
+add_subdirectory(mpi)

@@ -2,7 +2,7 @@
 
 find_package(PNG REQUIRED)
 
-add_library(sample_support STATIC support/common.c support/picture.c support/table.c support/wav.c)
+add_library(sample_support STATIC support/boards.c support/common.c support/picture.c support/progress.c support/table.c support/wav.c)
 kiln_strict_warnings(sample_support)
 target_include_directories(sample_support INTERFACE .)
 target_link_libraries(sample_support PUBLIC Kiln::kiln m PRIVATE PNG::PNG)
@@ -26,7 +26,13 @@ kiln_add_sample(heat heat.c TEST 67 21)
 kiln_add_sample(conjugate_gradient conjugate_gradient.c TEST 30)
 kiln_add_sample(query query.c TEST 100003)
 kiln_add_sample(barnes_hut barnes_hut/main.c PLAIN barnes_hut/quadtree.c TEST 3000)
+kiln_add_sample(path_tracer path_tracer.c TEST 32 34 spheres-test.png)
+kiln_add_sample(grid_square grid/square.c TEST 100003)
+kiln_add_sample(grid_dot grid/dot.c TEST 100003)
+kiln_add_sample(grid_matmul grid/matmul.c TEST 70 53 101)
+kiln_add_sample(grid_queens grid/queens.c TEST 11)
 
 kiln_add_validated_test(samples/barnes_hut_smallest barnes_hut 100)
 set_tests_properties(samples/julia PROPERTIES FIXTURES_SETUP picture)
 set_tests_properties(samples/blur_resize PROPERTIES FIXTURES_REQUIRED picture)
+add_subdirectory(mpi)

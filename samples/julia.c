@@ -1,6 +1,7 @@
 /* A Julia set, written to a PNG: two loops that become one kernel, unmarked helpers, and math.h. */
 #include "support/common.h"
 #include "support/picture.h"
+#include "support/progress.h"
 #include "support/table.h"
 
 #include <kiln.h>
@@ -44,6 +45,7 @@ KILN_COMPUTE static void draw(int width, int height, float c_re, float c_im, Pix
 
 int main(int argc, char **argv) {
     check_usage(argc, argv, 2, "[WIDTH [OUTPUT.png]]");
+    show_progress();
     int width = argc > 1 ? parse_number(argv[1], "the width", 16, PICTURE_MAX_SIDE) : 1920;
     const char *path = argc > 2 ? argv[2] : "julia.png";
     Picture picture = picture_new(width, width * 5 / 8);

@@ -4,6 +4,7 @@ if(kiln_multi_config)
   message(FATAL_ERROR "The tests need a single-configuration generator. Choose one, or pass -DBUILD_TESTING=OFF.")
 endif()
 
+find_package(LibClang REQUIRED QUIET)
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 find_program(KILN_TEST_GCC gcc REQUIRED)
 find_program(KILN_TEST_CLANG NAMES clang-19 clang REQUIRED)
@@ -18,6 +19,7 @@ file(GENERATE OUTPUT build.json CONTENT "{
   \"gcc\": \"${KILN_TEST_GCC}\",
   \"clang\": \"${KILN_TEST_CLANG}\",
   \"spirv_val\": \"${KILN_TEST_SPIRV_VAL}\",
+  \"libclang_include\": \"${LibClang_INCLUDE_DIR}\",
   \"sanitizers\": \"${KILN_SANITIZE}\"
 }
 ")
@@ -33,9 +35,6 @@ endfunction()
 
 file(GLOB_RECURSE cases CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" programs/*.c snapshots/*.c)
 list(FILTER cases EXCLUDE REGEX "/parts/")
-if(KILN_SANITIZE) # these spend their time in kernels, which the sanitizers do not see on a device
-  list(FILTER cases EXCLUDE REGEX "^programs/arithmetic/")
-endif()
 foreach(case IN LISTS cases)
   string(REGEX REPLACE "\\.c$" "" name "${case}")
   kiln_add_check(${name} "${case}")
@@ -44,6 +43,13 @@ endforeach()
 kiln_add_check(errors/translator errors/test_translator_errors.py)
 kiln_add_check(errors/runtime errors/test_runtime_errors.py)
 kiln_add_check(samples/inputs samples/test_sample_inputs.py)
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" grids/test_*.py runtime/test_*.py
+     tools/test_*.py)
+foreach(script IN LISTS scripts)
+  string(REGEX REPLACE "test_|\\.py$" "" name "${script}")
+  kiln_add_check(${name} "${script}")
+endforeach()
+kiln_add_check(compatibility/version_1 compatibility/test_compatibility.py)
 
 file(GLOB suites CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" unit/*/CMakeLists.txt)
 foreach(suite IN LISTS suites)
@@ -58,6 +64,14 @@ if(NOT KILN_SANITIZE)
   foreach(suite Installed Subdirectory FetchContent WithoutTests)
     kiln_add_check(build/${suite} build/test_build.py --only ${suite})
     set_tests_properties(build/${suite} PROPERTIES COST 30)
+  endforeach()
+  include(KilnMpiTesting)
+  kiln_keep_mpi_on_loopback(build/Installed)
+  kiln_add_check(fuzz/parsers fuzz/test_fuzz.py)
+  kiln_add_check(build/packages build/test_packages.py)
+  kiln_add_check(docs/examples docs/test_manual.py)
+  foreach(suite BuildSystems Flags Database)
+    kiln_add_check(wrapper/${suite} build/test_wrapper.py --only ${suite})
   endforeach()
   add_subdirectory(numerics)
   set_property(DIRECTORY numerics APPEND PROPERTY LABELS numerics)

@@ -17,7 +17,7 @@ add_custom_command(
   COMMENT "Embedding the device library"
   VERBATIM)
 
-set(folders base ir front passes analysis plan glsl cpu host driver)
+set(folders base ir front passes analysis plan lanes schedules glsl cpu host explain driver)
 list(TRANSFORM folders APPEND "/*.c" OUTPUT_VARIABLE patterns)
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" ${patterns})
 list(REMOVE_ITEM sources driver/main.c)

@@ -19,7 +19,9 @@ typedef enum {
     KILN_ERROR_LIMIT,         /* the call meets one of the device's limits */
     KILN_ERROR_OUT_OF_MEMORY, /* on the device or on the host */
     KILN_ERROR_RANGE,         /* a pointer leads outside the known ranges, or a kept range is misused */
-    KILN_ERROR_DEVICE         /* the driver failed */
+    KILN_ERROR_DEVICE,        /* the driver failed */
+    KILN_ERROR_KERNEL,        /* a kernel failed an assertion or a check, or ran out of stack */
+    KILN_ERROR_USAGE          /* a launch's shape makes no sense, or an event is not one that can be waited for */
 } kiln_status;
 
 /* The message reads "FILE:LINE: what, why, what to do", and lasts until the handler returns. */
@@ -35,9 +37,10 @@ typedef void (*kiln_error_handler)(kiln_status status, const char *message, void
 /* The options of KILN_LAUNCH. Zero means the default. */
 typedef struct kiln_launch_options {
     int version KILN_ZERO_BY_DEFAULT;    /* set by the macro */
-    int groups[3] KILN_ZERO_BY_DEFAULT;  /* reserved for grid kernels */
-    int threads[3] KILN_ZERO_BY_DEFAULT; /* likewise */
+    int groups[3] KILN_ZERO_BY_DEFAULT;  /* of a grid kernel; 0 in dimension 1 or 2 means 1 */
+    int threads[3] KILN_ZERO_BY_DEFAULT; /* in each group; likewise */
     const char *device KILN_ZERO_BY_DEFAULT;
+    const char *spelled KILN_ZERO_BY_DEFAULT; /* set by the macro since version 2: tells a zero from an omission */
 } kiln_launch_options;
 
 /* What the trace says of one outermost call. */
@@ -47,15 +50,26 @@ __extension__ typedef struct kiln_call_stats {
     double total_ms, setup_ms, upload_ms, compute_ms, download_ms;
 } kiln_call_stats;
 
+/* An asynchronous call. All zeros is one that has succeeded. */
+__extension__ typedef struct kiln_event {
+    unsigned long long id;
+} kiln_event;
+
 /* Makes a call with options, as in KILN_LAUNCH(f(n, x), .device = "cpu"), and gives its kiln_status. */
 #define KILN_LAUNCH(...) KILN_LAUNCH_WITH(__VA_ARGS__, )
 #define KILN_LAUNCH_WITH(call, ...)                                                                                    \
     (kiln_launch_begin(KILN_LAUNCH_OPTIONS(__VA_ARGS__), __FILE__, __LINE__), (void)(call), kiln_launch_end())
+/* The same without waiting; it gives a kiln_event. The arguments' values are taken at once. Calls that touch the same
+ * data run in the order made, and the program leaves that data alone until kiln_wait. */
+#define KILN_ASYNC(...) KILN_ASYNC_WITH(__VA_ARGS__, )
+#define KILN_ASYNC_WITH(call, ...)                                                                                     \
+    (kiln_async_begin(KILN_LAUNCH_OPTIONS(__VA_ARGS__), #call, __FILE__, __LINE__), (void)(call), kiln_async_end())
 #ifdef __cplusplus
 #define KILN_LAUNCH_OPTIONS(...)                                                                                       \
-    (&static_cast<const kiln_launch_options &>(kiln_launch_options{.version = 1, __VA_ARGS__}))
+    (&static_cast<const kiln_launch_options &>(kiln_launch_options{.version = 2, __VA_ARGS__.spelled = #__VA_ARGS__}))
 #else
-#define KILN_LAUNCH_OPTIONS(...) (__extension__ & (kiln_launch_options){.version = 1, __VA_ARGS__})
+#define KILN_LAUNCH_OPTIONS(...)                                                                                       \
+    (__extension__ & (kiln_launch_options){.version = 2, __VA_ARGS__.spelled = #__VA_ARGS__})
 #endif
 
 /* Without this, gcc takes a pointer to const for a read, and warns where an output array is kept before it is filled.
@@ -84,14 +98,22 @@ KILN_ADDRESS_ONLY kiln_status kiln_release(const void *pointer);
 /* Forgets it without fetching. */
 KILN_ADDRESS_ONLY kiln_status kiln_discard(const void *pointer);
 
+/* Whether kiln_wait would return at once. */
+int kiln_done(kiln_event event);
+/* Waits for the call and gives its status. Call it once for each event, from any thread. */
+kiln_status kiln_wait(kiln_event event);
+
 /* Turns this thread's measuring on or off. While it is on, each phase of a call is waited for, so as to time it. */
 void kiln_collect_stats(int on);
-/* This thread's latest outermost call or data function while measuring was on. */
+/* This thread's latest outermost call, data function or awaited call while measuring was on. */
 kiln_call_stats kiln_last_call(void);
 
 /* The macros' own. They give errors the caller's file and line. */
 void kiln_launch_begin(const kiln_launch_options *options, const char *file, int line);
 kiln_status kiln_launch_end(void);
+void kiln_async_begin(const kiln_launch_options *options, const char *call, const char *file, int line);
+kiln_event kiln_async_end(void);
+kiln_status kiln_wait_at(kiln_event event, const char *file, int line);
 kiln_status kiln_use_device_at(const char *setting, const char *file, int line);
 KILN_ADDRESS_ONLY kiln_status kiln_keep_at(const void *pointer, size_t bytes, const char *file, int line);
 kiln_status kiln_fetch_at(void *pointer, size_t bytes, const char *file, int line);
@@ -99,6 +121,7 @@ KILN_ADDRESS_ONLY kiln_status kiln_changed_at(const void *pointer, size_t bytes,
 KILN_ADDRESS_ONLY kiln_status kiln_release_at(const void *pointer, const char *file, int line);
 KILN_ADDRESS_ONLY kiln_status kiln_discard_at(const void *pointer, const char *file, int line);
 
+#define kiln_wait(...) kiln_wait_at(__VA_ARGS__, __FILE__, __LINE__)
 #define kiln_use_device(setting) kiln_use_device_at(setting, __FILE__, __LINE__)
 #define kiln_keep(pointer, bytes) kiln_keep_at(pointer, bytes, __FILE__, __LINE__)
 #define kiln_fetch(pointer, bytes) kiln_fetch_at(pointer, bytes, __FILE__, __LINE__)
@@ -131,6 +154,17 @@ static __inline__ void kiln_launch_begin(const kiln_launch_options *options, con
     (void)options, (void)file, (void)line;
 }
 static __inline__ kiln_status kiln_launch_end(void) { return KILN_OK; }
+
+static __inline__ void kiln_async_begin(const kiln_launch_options *options, const char *call, const char *file,
+                                        int line) {
+    (void)options, (void)call, (void)file, (void)line;
+}
+static __inline__ kiln_event kiln_async_end(void) {
+    kiln_event event = {0};
+    return event;
+}
+static __inline__ int kiln_done(kiln_event event) { return (void)event, 1; }
+static __inline__ kiln_status kiln_wait(kiln_event event) { return (void)event, KILN_OK; }
 
 #endif
 

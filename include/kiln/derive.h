@@ -126,9 +126,47 @@ KILN_RT_INLINE int kiln_rt_widen_bins(char **kiln_begin, kiln_u32 *kiln_bytes, c
     return 1;
 }
 
+/* For --check: how many scalars a box may hold, and the size of a table with a slot for each and as many to spare. */
+KILN_RT_INLINE kiln_u64 kiln_rt_elements_in(const kiln_rt_box *kiln_box, kiln_u64 kiln_size) {
+    if (kiln_box->reach == KILN_RT_NOWHERE)
+        return 0;
+    return kiln_box->reach > KILN_RT_WITHIN || !kiln_box->pointer
+               ? 1u << 18
+               : (kiln_u64)(kiln_box->end - kiln_box->begin) / kiln_size;
+}
+
+KILN_RT_INLINE kiln_u64 kiln_rt_slots_for(kiln_u64 kiln_elements) {
+    return kiln_elements < 1u << 22 ? (kiln_u64)kiln_rt_fill(2 * (kiln_i64)kiln_elements | 255) + 1 : 1u << 23;
+}
+
+/* The extent that was declared for a pointer; its size is -1 if there is none. */
+KILN_RT_INLINE kiln_i64 kiln_rt_extent_at(kiln_i64 kiln_pointer, char **kiln_begin) {
+    kiln_rt_box kiln_box;
+    kiln_rt_open_box(&kiln_box, kiln_pointer);
+    *kiln_begin = 0;
+    if (kiln_pointer == KILN_RT_NONE || !kiln_rt_find_extent(&kiln_box))
+        return -1;
+    *kiln_begin = (char *)(kiln_pointer + kiln_box.begin); /* NOLINT(performance-no-int-to-ptr) */
+    return kiln_box.end - kiln_box.begin;
+}
+
+/* Declares an extent, unless one that is as long already begins there. */
+KILN_RT_INLINE void kiln_rt_reach_into(kiln_i64 kiln_pointer, kiln_i64 kiln_bytes) {
+    char *kiln_begin;
+    kiln_i64 kiln_known = kiln_rt_extent_at(kiln_pointer, &kiln_begin);
+    if (kiln_pointer != KILN_RT_NONE && (kiln_known < kiln_bytes || (kiln_i64)kiln_begin != kiln_pointer))
+        kiln_rt_declare_extent((char *)kiln_pointer, kiln_bytes); /* NOLINT(performance-no-int-to-ptr) */
+}
+
 /* How often a loop passes, for estimates: `kiln_otherwise` if that is not known. */
 KILN_RT_INLINE double kiln_rt_passes(kiln_i64 kiln_count, double kiln_otherwise) {
     return kiln_count == KILN_RT_NONE ? kiln_otherwise : kiln_count < 0 ? 0 : (double)kiln_count;
+}
+
+/* As kiln_rt_peek, for memory that can be read and that no device holds. */
+KILN_RT_INLINE void kiln_rt_load(void *kiln_to, const void *kiln_from, kiln_u64 kiln_size) {
+    if ((kiln_i64)kiln_from != KILN_RT_NONE)
+        __builtin_memcpy(kiln_to, kiln_from, kiln_size);
 }
 
 /* Text that is spliced into the user's names no member, since any such word may be a macro there. */

@@ -31,7 +31,8 @@ void kiln_mark_extent(const volatile void *pointer, __INT64_TYPE__ bytes);
 
 /* A statement: a promise that `count` elements can be read at `pointer`, and that the function stays within them. */
 #ifdef KILN_GENERATED
-#define KILN_EXTENT(pointer, count) kiln_rt_declare_extent(pointer, (kiln_i64)(count) * (kiln_i64)sizeof *(pointer))
+#define KILN_EXTENT(pointer, count)                                                                                    \
+    kiln_rt_name_extent(pointer, (kiln_i64)(count) * (kiln_i64)sizeof *(pointer), #pointer)
 #else
 #define KILN_EXTENT(pointer, count) ((void)sizeof *(pointer), (void)sizeof(count))
 #endif

@@ -4,12 +4,31 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static _Thread_local Failure failure;
 
+const char *(*kiln_find_site)(int *line);
+
+void kiln_end_at_once(const char *format, ...) {
+    int line = 0;
+    const char *file = kiln_find_site ? kiln_find_site(&line) : NULL;
+    char place[4096] = "";
+    if (file)
+        snprintf(place, sizeof place, "%.4000s:%d: ", file, line);
+    va_list values;
+    va_start(values, format);
+    vsnprintf(failure.text, sizeof failure.text, format, values);
+    va_end(values);
+    fprintf(stderr, "kiln: error: %s%s\n", place, failure.text);
+    fcloseall();
+    _exit(1);
+}
+
 static _Noreturn void out_of_memory(size_t count, size_t size) {
-    fprintf(stderr, "kiln: error: out of host memory: no room for %zu records of %zu bytes\n", count, size);
-    exit(1);
+    kiln_end_at_once("out of host memory: no room for %zu records of %zu bytes; free some memory, or work on less data "
+                     "at a time",
+                     count, size);
 }
 
 void *kiln_zeroed(size_t count, size_t size) {

@@ -21,6 +21,11 @@ static inline uint64_t divide_up(uint64_t a, uint64_t b) { return a / b + (a % b
 static inline uint64_t round_up(uint64_t a, uint64_t unit) { return divide_up(a, unit) * unit; }
 static inline uint64_t round_down(uint64_t a, uint64_t unit) { return a - a % unit; }
 
+static inline uint64_t hash_in(uint64_t hash, uint64_t word) {
+    hash = (hash ^ word) * 0x9e3779b97f4a7c15;
+    return hash ^ hash >> 29;
+}
+
 #define KIB ((uint64_t)1 << 10)
 #define MIB ((uint64_t)1 << 20)
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
@@ -28,6 +33,12 @@ static inline uint64_t round_down(uint64_t a, uint64_t unit) { return a - a % un
 /* These two serve bookkeeping, which cannot be left half done: they exit with an error if the host has no memory. */
 void *kiln_zeroed(size_t count, size_t size) __attribute__((malloc, returns_nonnull));
 void *kiln_grown(void *items, size_t *room, size_t wanted, size_t size) __attribute__((returns_nonnull));
+
+/* For a failure that nothing can return. Locks may be held, lists half changed and other threads waiting for this one,
+ * so exit handlers, which may call the runtime or wait for it, do not run. */
+_Noreturn void kiln_end_at_once(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* For that error: null, or gives the file and line of the thread's call, if it is in one. */
+extern const char *(*kiln_find_site)(int *line);
 
 /* A growing array. All zeros is empty; free `at` when done. */
 #define VECTOR(type)                                                                                                   \

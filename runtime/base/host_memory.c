@@ -6,7 +6,6 @@
 #include <fcntl.h>
 #include <pthread.h>
 #include <stdatomic.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -26,11 +25,8 @@ uint64_t kiln_page_size(void) { return (uint64_t)getpagesize(); }
 /* For systems that forbid process_vm_readv. A page always fits in an empty pipe. */
 static uint64_t read_through_pipe(char *to, Span from) {
     int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0) {
-        fprintf(stderr, "kiln: error: cannot read host memory: process_vm_readv is forbidden, and pipe says: %s\n",
-                strerror(errno));
-        exit(1);
-    }
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        kiln_end_at_once("cannot read host memory: process_vm_readv is forbidden, and pipe says: %s", strerror(errno));
     Address at = from.begin;
     while (at < from.end) {
         uint64_t size = min_u64(from.end, round_up(at + 1, kiln_page_size())) - at;

@@ -12,7 +12,8 @@ enum { BEST_DEVICE = -1, MAX_TARGETS = 8 };
 
 typedef struct {
     TargetKind kind;
-    int index; /* of a Vulkan device, or BEST_DEVICE */
+    int index;  /* of a Vulkan device, or BEST_DEVICE */
+    bool joins; /* it shares each nest with the target before it */
 } Target;
 
 /* The devices to try, in order. */
@@ -25,12 +26,18 @@ typedef struct {
 kiln_status kiln_parse_setting(const char *text, const char *source, Setting *setting);
 kiln_status kiln_parse_bytes(const char *text, const char *source, uint64_t *bytes);
 
+/* As KILN_SCHEDULE and the trace spell it. */
+const char *kiln_schedule_name(kiln_rt_schedule schedule);
+
 typedef struct {
     bool trace, copy_memory, distrusts_driver;
+    bool forces_schedule;
+    kiln_rt_schedule schedule;
     uint64_t memory_limit;
+    uint64_t stack_bytes, slices; /* 0 if not set */
     Setting setting;
     /* KILN_DEVICE can be overridden, so a mistake there is kept apart from one in the others. */
-    kiln_status setting_status, status;
+    kiln_status status;
     Failure setting_failure, failure;
 } Environment;
 

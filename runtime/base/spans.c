@@ -114,14 +114,14 @@ void kiln_spans_remove_all(Spans *set, const Spans *other) {
     *set = left;
 }
 
-static int by_begin(const void *a, const void *b) {
-    Address x = ((const Span *)a)->begin, y = ((const Span *)b)->begin;
+int kiln_by_first_address(const void *a, const void *b) {
+    Address x = *(const Address *)a, y = *(const Address *)b;
     return (x > y) - (x < y);
 }
 
 void kiln_spans_tidy(Spans *set) {
     if (set->count > 1)
-        qsort(set->at, set->count, sizeof *set->at, by_begin);
+        qsort(set->at, set->count, sizeof *set->at, kiln_by_first_address);
     size_t count = set->count;
     set->count = 0;
     for (size_t i = 0; i < count; i++)

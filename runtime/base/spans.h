@@ -27,6 +27,9 @@ KILN_ADDRESS_ONLY static inline Span span_at(const volatile void *pointer, uint6
     return (Span){begin, begin + min_u64(size, ADDRESS_END - begin)};
 }
 
+/* For qsort, on spans or anything else that starts with an address. */
+int kiln_by_first_address(const void *a, const void *b);
+
 /* Sorted spans that are not empty and do not touch. */
 typedef VECTOR(Span) Spans;
 

@@ -7,13 +7,13 @@
 
 _Thread_local Stats kiln_stats;
 
-double kiln_clock(void) {
-    if (!kiln_stats.timed)
-        return 0;
+double kiln_now(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
+
+double kiln_clock(void) { return kiln_stats.timed ? kiln_now() * 1e3 : 0; }
 
 static bool is_listed(const char *list, const char *name) {
     size_t length = strlen(name);
@@ -33,3 +33,5 @@ void kiln_count_kernel(const char *device, uint64_t iterations) {
     if (!is_listed(totals->device, device))
         snprintf(totals->device + used, sizeof totals->device - used, "%s%s", used ? "+" : "", device);
 }
+
+void kiln_count_lanes(int lanes) { kiln_stats.lanes = lanes > kiln_stats.lanes ? lanes : kiln_stats.lanes; }

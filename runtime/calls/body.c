@@ -1,45 +1,35 @@
-/* What the body of a compute function calls: to run its nests, and to keep its host statements right. */
-#include "base/host_memory.h"
+/* What the body of a compute function calls to run its nests. */
+#include "base/cancelling.h"
 #include "base/stats.h"
+#include "calls/claim.h"
+#include "calls/debugging.h"
+#include "calls/host_statements.h"
 #include "calls/report.h"
+#include "checks/kept.h"
+#include "checks/verify.h"
 #include "memory/residency.h"
 #include "nests/auto.h"
 #include "nests/nest.h"
 
 #include <errno.h>
-#include <malloc.h>
-#include <stdlib.h>
+#include <kiln/verify.h>
 #include <string.h>
 
-/* While generated code measures or derives, none of the user's code runs, so a page that could be read still can. */
-static _Thread_local struct {
-    bool holds;
-    Address page;
-} readable;
-
-static void trust_pages(bool on) {
-    readable.holds = on;
-    readable.page = 0;
-}
-
-/* Reports a failure. The handler's code, and the user's after it, may unmap memory. */
-static bool succeeded(kiln_status status) {
-    trust_pages(false);
-    if (status != KILN_OK)
-        kiln_fail_call(status);
-    return status == KILN_OK;
-}
-
-/* ---- Nests ---- */
+/* A grid has no loops of the user's to fall back on. */
+static bool must_reach_runtime(const kiln_rt_nest *nest) { return is_grid(nest); }
 
 /* Why the nest stays on the host whatever it touches, or null. */
-static const char *reason_to_stay(const kiln_rt_shape *shape, const Setting *setting) {
+static const char *reason_to_stay(const kiln_rt_nest *nest, const kiln_rt_shape *shape, const Setting *setting) {
     TargetKind first = setting->targets[0].kind;
+    if (must_reach_runtime(nest))
+        return NULL;
     if (shape->iterations <= 0)
         return "empty";
+    if (kiln_nest_runner) /* ranks must agree on what they share, whatever each would find small */
+        return NULL;
     if (first == TARGET_SERIAL || setting->count == 0)
         return "serial";
-    return first == TARGET_AUTO && kiln_is_small(shape) && !kiln_is_resident() ? "small" : NULL;
+    return first == TARGET_AUTO && kiln_stays_as_written(nest, shape, kiln_thread.frames.count) ? "small" : NULL;
 }
 
 /* A failed test explains a call better than the setting or the size does. */
@@ -51,14 +41,25 @@ static void note_why(const char *why) {
 
 /* Apart from the short path, so that this one's set-up costs that nothing. */
 __attribute__((noinline)) static kiln_status run_nest(const kiln_rt_nest *nest, void *args, const kiln_rt_shape *shape,
-                                                      const char **why) {
+                                                      const Setting *setting, const char **why) {
+    NO_CANCELLING;
     int users_errno = errno;
     kiln_needs_clearing_up = true;
     NestRun run = {.nest = nest, .args = args, .shape = *shape, .why = *why};
+    if (is_grid(nest) && current_launch()) {
+        memcpy(run.groups, current_launch()->grid.groups, sizeof run.groups);
+        memcpy(run.threads, current_launch()->grid.threads, sizeof run.threads);
+    }
+    double began = kiln_is_profiling ? kiln_now() : 0;
     kiln_status status = kiln_settle_kept();
+    if (status == KILN_OK && (kiln_debugging.verifies || (flags_of(nest) & KILN_RT_IS_CHECKED)))
+        status = kiln_check_kept(&run, kiln_thread.lane != NULL);
     if (status == KILN_OK)
-        status = run.why ? kiln_leave_nest_to_host(&run) : kiln_run_nest(&run, kiln_current_setting());
+        status = run.why ? kiln_leave_nest_to_host(&run) : kiln_run_nest(&run, setting);
     *why = run.why;
+    if (kiln_is_profiling && !run.why)
+        kiln_add_to_timeline(
+            &(Happening){nest_noun(nest), "nest", .begin = began, .end = kiln_now(), nest->file, nest->line});
     /* With no frame, no end is sure to come and fetch the results. */
     if (status == KILN_OK && !(top_frame() && top_frame()->calls)) {
         status = kiln_end_residency();
@@ -68,106 +69,105 @@ __attribute__((noinline)) static kiln_status run_nest(const kiln_rt_nest *nest, 
     return status;
 }
 
-kiln_rt_outcome kiln_rt_run(const kiln_rt_nest *nest, void *args) {
+__attribute__((noinline)) static kiln_rt_outcome run_once(const kiln_rt_nest *nest, void *args) {
     if (launch_has_failed())
         return KILN_RT_FAILED;
-    trust_pages(true);
+    kiln_trust_pages(true);
     kiln_rt_shape shape = {0};
     const char *why = "uncounted";
     kiln_status status = KILN_OK;
     if (!nest->measure(args, &shape))
+        shape.iterations = -1;
+    if (shape.iterations < 0 && !must_reach_runtime(nest))
         status = kiln_host_touches(ONLY(EVERYWHERE), HOST_WRITES);
-    else if (!(why = reason_to_stay(&shape, kiln_current_setting())) || kiln_is_resident())
-        status = run_nest(nest, args, &shape, &why);
+    else if (!(why = reason_to_stay(nest, &shape, kiln_current_setting())) || kiln_is_resident())
+        status = run_nest(nest, args, &shape, kiln_current_setting(), &why);
     note_why(why);
-    if (!succeeded(status) || launch_has_failed())
+    if (!kiln_succeeded(status) || launch_has_failed())
         return KILN_RT_FAILED;
     return why ? KILN_RT_ON_HOST : KILN_RT_DONE;
 }
 
-/* Makes the host current for the footprint, unless `independent` is asked for and comes out true. */
-static kiln_status test_or_bring(const kiln_rt_footprint *described, void *args, bool *independent) {
-    Footprint footprint;
-    bool known = kiln_derive(&footprint, described, args, 1);
-    kiln_status status = known ? kiln_resolve(&footprint) : kiln_host_touches(ONLY(EVERYWHERE), HOST_WRITES);
-    if (known && status == KILN_OK) {
-        if (independent)
-            *independent = !kiln_failed_test(&footprint, described->tests, described->test_count);
-        if (!independent || !*independent)
-            status = kiln_boxes_hold(&footprint, described) ? kiln_bring_to_host(&footprint)
-                                                            : kiln_host_touches(ONLY(EVERYWHERE), HOST_WRITES);
-    }
-    kiln_free_footprint(&footprint);
-    return status;
+/* Ranks each print their own share, and would not verify in step. */
+static bool can_be_verified(const kiln_rt_nest *nest) {
+    const Setting *setting = kiln_current_setting();
+    return has_types(nest) && !is_grid(nest) && !kiln_nest_runner && !launch_has_failed() && top_frame() &&
+           top_frame()->calls && setting->count && setting->targets[0].kind != TARGET_SERIAL;
+}
+
+__attribute__((cold)) static kiln_rt_outcome run_verified(const kiln_rt_nest *nest, void *args) {
+    if (kiln_is_within_plain_loop(kiln_thread.frames.count))
+        return KILN_RT_ON_HOST;
+    NestRun run = {.nest = nest, .args = args};
+    if (!can_be_verified(nest) || !nest->measure(args, &run.shape) || run.shape.iterations <= 0)
+        return run_once(nest, args);
+    int users_errno = errno;
+    bool has_begun = false;
+    kiln_needs_clearing_up = true;
+    kiln_status status = first_failure(kiln_settle_kept(), kiln_check_kept(&run, kiln_thread.lane != NULL));
+    if (status == KILN_OK)
+        status = kiln_begin_verifying(&run, kiln_thread.frames.count, &has_begun);
+    errno = users_errno;
+    if (!kiln_succeeded(status))
+        return KILN_RT_FAILED;
+    return has_begun ? KILN_RT_TO_VERIFY : run_once(nest, args);
+}
+
+int kiln_rt_verify(void) {
+    int users_errno = errno;
+    kiln_status status = kiln_end_verifying(kiln_current_setting(), kiln_debugging.tolerance);
+    errno = users_errno;
+    return kiln_succeeded(status) && !launch_has_failed();
+}
+
+static bool is_tiny_at_a_glance(const kiln_rt_nest *nest, const void *args) {
+    if (nest->version < 2 || !nest->glance || kiln_nest_runner || launch_has_failed())
+        return false;
+    if (kiln_current_setting()->targets[0].kind != TARGET_AUTO || kiln_is_resident())
+        return false;
+    double work = nest->glance(args);
+    if (kiln_stats.timed && work > 0 && work < TINY_WORK)
+        note_why("small");
+    return work < TINY_WORK;
+}
+
+/* Fewer iterations stay in the cache from one loop to the next. */
+enum { WORTH_FUSING = 1 << 15 };
+
+__attribute__((noinline)) static kiln_rt_outcome run_fused(const kiln_rt_nest *nest, void *args) {
+    static const Setting cpu = {1, {{.kind = TARGET_CPU}}};
+    const Setting *setting = kiln_current_setting();
+    TargetKind kind = setting->targets[0].kind;
+    if (setting->count != 1 || (kind != TARGET_CPU && kind != TARGET_AUTO) || kiln_forecasting || kiln_nest_runner ||
+        kiln_debugging.verifies || kiln_is_resident() || launch_has_failed())
+        return KILN_RT_ON_HOST;
+    kiln_trust_pages(true);
+    kiln_rt_shape shape = {0};
+    if (!nest->measure(args, &shape) || shape.iterations < WORTH_FUSING ||
+        (kind == TARGET_AUTO && kiln_may_prefer_gpu(nest, &shape)))
+        return KILN_RT_ON_HOST;
+    const char *why = NULL;
+    if (!kiln_succeeded(run_nest(nest, args, &shape, &cpu, &why)) || launch_has_failed())
+        return KILN_RT_FAILED;
+    return why ? KILN_RT_ON_HOST : KILN_RT_DONE;
+}
+
+kiln_rt_outcome kiln_rt_run(const kiln_rt_nest *nest, void *args) {
+    if (flags_of(nest) & KILN_RT_IS_FUSED)
+        return run_fused(nest, args);
+    if (kiln_forecasting)
+        return kiln_forecast_nest(nest, args);
+    if (!kiln_debugging.verifies && is_tiny_at_a_glance(nest, args))
+        return KILN_RT_ON_HOST;
+    return kiln_debugging.verifies ? run_verified(nest, args) : run_once(nest, args);
 }
 
 int kiln_rt_may_split(const kiln_rt_footprint *footprint, void *args) {
     bool independent = false;
-    trust_pages(true);
+    kiln_trust_pages(true);
     /* After a failure, the first of the nests turns the function back, where the loop as written would go on. */
-    if (!succeeded(test_or_bring(footprint, args, &independent)) || launch_has_failed())
+    if (!kiln_succeeded(kiln_test_or_bring(footprint, args, &independent)) || launch_has_failed())
         return 1;
     note_why(independent ? NULL : "overlap");
     return independent;
-}
-
-/* ---- Host statements ---- */
-
-int kiln_rt_has_failed(void) { return launch_has_failed(); }
-
-int kiln_rt_resident(void) { return kiln_is_resident(); }
-
-void kiln_rt_host(const kiln_rt_footprint *footprint, void *args) {
-    int users_errno = errno;
-    trust_pages(true);
-    succeeded(kiln_is_resident() ? test_or_bring(footprint, args, NULL) : KILN_OK);
-    errno = users_errno;
-}
-
-void kiln_rt_host_anywhere(void) {
-    kiln_stop_sharing();
-    if (!kiln_needs_clearing_up && !kiln_anything_is_kept())
-        return;
-    int users_errno = errno;
-    kiln_status status = kiln_host_touches(ONLY(EVERYWHERE), HOST_WRITES);
-    if (status == KILN_OK) { /* it may unmap what a device has imported, or exit */
-        kiln_remove_own_mirrors(EVERYWHERE);
-        status = kiln_finish_queued();
-    }
-    succeeded(status);
-    errno = users_errno;
-}
-
-static void drop(Span span) { succeeded(kiln_host_touches(ONLY(span), HOST_OVERWRITES)); }
-
-void kiln_rt_host_frees(const volatile void *block) {
-    if (block && kiln_is_resident())
-        drop(span_at(block, malloc_usable_size(pointer_to(address_of(block)))));
-}
-
-void kiln_rt_forget(const kiln_rt_local *local) {
-    if (kiln_is_resident())
-        drop(span_at(local->begin, local->size));
-}
-
-void kiln_rt_peek(void *to, const void *from, kiln_u64 size) {
-    Span span = span_at(from, size);
-    kiln_status status = kiln_is_resident() ? kiln_host_touches(ONLY(span), HOST_READS) : KILN_OK;
-    if (status != KILN_OK)
-        succeeded(status);
-    if (span_size(span) == size)
-        kiln_read_small(to, span, readable.holds ? &readable.page : NULL);
-    else
-        memset(to, 0, size);
-}
-
-void kiln_rt_poke(void *to, const void *from, kiln_u64 size) {
-    char few[64], *current = size <= sizeof few ? few : kiln_zeroed(1, size);
-    kiln_rt_peek(current, to, size);
-    bool differs = memcmp(current, from, size) != 0;
-    if (current != few)
-        free(current);
-    Span span = span_at(to, size);
-    if (differs && succeeded(kiln_host_touches(ONLY(span), HOST_WRITES)))
-        memcpy(to, from, size);
 }

@@ -1,7 +1,11 @@
 /* kiln_keep and its family. A kept range reaches a device when a kernel first needs it. */
 #include "base/stats.h"
+#include "calls/process.h"
 #include "calls/report.h"
+#include "calls/turns.h"
+#include "checks/kept.h"
 #include "memory/residency.h"
+#include "memory/witness.h"
 
 #include <inttypes.h>
 
@@ -40,9 +44,19 @@ static kiln_status keep(Span span) {
     return KILN_OK;
 }
 
-static kiln_status fetch(Span span) { return kiln_host_touches(ONLY(span), HOST_FETCHES); }
+static kiln_status hand_to_host(Span span, HostAccess access) {
+    TRY(kiln_host_touches(ONLY(span), access));
+    if (atomic_load(&kiln_has_witnesses))
+        kiln_witness(ONLY(span));
+    return KILN_OK;
+}
 
-static kiln_status changed(Span span) { return kiln_host_touches(ONLY(span), HOST_OVERWRITES); }
+static kiln_status fetch(Span span) {
+    kiln_status status = kiln_check_fetch(span);
+    return first_failure(hand_to_host(span, HOST_FETCHES), status);
+}
+
+static kiln_status changed(Span span) { return hand_to_host(span, HOST_OVERWRITES); }
 
 static kiln_status stop_keeping(Span byte, bool fetches) {
     const Mirror *mirror = kiln_kept_holder(byte);
@@ -55,7 +69,9 @@ static kiln_status stop_keeping(Span byte, bool fetches) {
                     byte.begin, fetches ? "release" : "discard");
     Span span = mirror->span;
     kiln_status status = fetches ? fetch(span) : KILN_OK;
-    status = first_failure(status, changed(span));
+    status = first_failure(status, kiln_host_touches(ONLY(span), HOST_OVERWRITES));
+    if (atomic_load(&kiln_has_witnesses))
+        kiln_unwatch_range(span);
     kiln_remove_kept_mirrors(span);
     return status;
 }
@@ -63,13 +79,27 @@ static kiln_status stop_keeping(Span byte, bool fetches) {
 static kiln_status release(Span byte) { return stop_keeping(byte, true); }
 static kiln_status discard(Span byte) { return stop_keeping(byte, false); }
 
+/* Releasing concerns the whole range, whichever byte names it. */
+static kiln_status take_turn(DataFunction *function, Span span) {
+    if (function == release || function == discard) {
+        kiln_enter_kept(true);
+        const Mirror *mirror = kiln_kept_holder(span);
+        span = mirror ? mirror->span : span;
+        kiln_leave_kept();
+    }
+    return kiln_take_turn_at(span, function != fetch);
+}
+
 static kiln_status run(DataFunction *function, const char *name, Span span, Site site) {
+    kiln_start_runtime();
+    if (kiln_must_take_turns() && !(top_frame() && top_frame()->calls))
+        TRY(kiln_report(take_turn(function, span), site));
     Stats of_enclosing_call = kiln_stats;
     kiln_begin_stats();
     kiln_enter_kept(true);
     kiln_status status = function(span);
     kiln_leave_kept();
-    kiln_end_data_stats(name);
+    kiln_end_data_stats(name, site);
     kiln_stats = of_enclosing_call;
     return kiln_report(status, site);
 }

@@ -11,6 +11,12 @@ typedef struct {
     int line;
 } Site;
 
+/* One wide load of members that have just been stored one by one would stall for as long as a tiny loop takes. */
+static inline void copy_site(Site *to, const Site *from) {
+    to->file = from->file;
+    to->line = from->line;
+}
+
 typedef enum {
     FRAME_CALL,
     FRAME_LAUNCH,
@@ -18,6 +24,12 @@ typedef enum {
 } FrameKind;
 
 enum { NO_LAUNCH = -1 };
+
+/* As the launch gave it. */
+typedef struct {
+    int groups[3], threads[3];
+    const char *spelled; /* the options' text, or null */
+} Grid;
 
 typedef struct {
     FrameKind kind;
@@ -34,6 +46,10 @@ typedef struct {
         struct { /* of a launch */
             kiln_status status;
             Setting setting; /* its count is 0 if there is none */
+            Grid grid;
+            Failure *captured;     /* null, or where a failure goes instead of being reported */
+            const char *call_text; /* null unless it is a KILN_ASYNC */
+            struct Job *job;       /* what that has put off, or null */
         };
     };
 } Frame;
@@ -54,6 +70,7 @@ typedef struct {
     Setting setting; /* from kiln_use_device; its count is 0 if there is none */
     bool collects_stats;
     kiln_call_stats last_call;
+    struct Lane *lane; /* null unless this is one of the threads that make asynchronous calls */
 } Thread;
 
 extern _Thread_local Thread kiln_thread;
@@ -82,18 +99,30 @@ static inline Frame *kiln_push_frame(FrameKind kind, const void *anchor, Site si
     bool inherits = depth > 0 && kind != FRAME_HANDLER;
     frame->kind = kind;
     frame->anchor = address_of(anchor);
-    frame->site = site;
+    copy_site(&frame->site, &site);
     frame->launch = kind == FRAME_LAUNCH ? (int)depth : inherits ? frame[-1].launch : NO_LAUNCH;
     frame->calls = (inherits ? frame[-1].calls : 0) + (kind == FRAME_CALL);
     return frame;
 }
+
+/* With no options, and nothing inherited from an enclosing launch. */
+KILN_ADDRESS_ONLY Frame *kiln_push_launch(const void *anchor, Site site);
 
 void kiln_pop_frames(size_t depth);
 /* Pops those that a longjmp has left behind. `anchor` is that of the frame about to be pushed, or null. */
 void kiln_prune_frames(const void *anchor);
 
 /* Takes the latest announcement of this function at this depth, if there is one. Says whether it shares. */
-bool kiln_take_announcement(const char *function, Site *site);
+bool kiln_find_announcement(const char *function, Site *site);
+static inline bool kiln_take_announcement(const char *function, Site *site) {
+    Thread *thread = &kiln_thread;
+    const Announcement *last = thread->announced_count ? &thread->announced[thread->announced_count - 1] : NULL;
+    if (!last || last->function != function || last->depth != thread->frames.count)
+        return kiln_find_announcement(function, site);
+    thread->announced_count--;
+    copy_site(site, &last->site);
+    return last->shares;
+}
 /* Code that Kiln cannot see is about to run, and may call an announced function by another way. */
 void kiln_stop_sharing(void);
 
@@ -104,5 +133,8 @@ static inline const Setting *kiln_current_setting(void) {
         return &launch->setting;
     return kiln_thread.setting.count ? &kiln_thread.setting : &kiln_environment()->setting;
 }
+
+/* Whether any of that setting's devices exists. */
+kiln_status kiln_check_setting(void);
 
 #endif

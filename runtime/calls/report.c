@@ -2,10 +2,12 @@
 #include "calls/report.h"
 
 #include "base/stats.h"
+#include "calls/process.h"
+#include "calls/profile.h"
+#include "calls/queue.h"
 #include "memory/residency.h"
 #include "nests/nest.h"
 
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,14 +19,22 @@ typedef struct {
     void *user;
 } Handler;
 
-static pthread_mutex_t handler_lock = PTHREAD_MUTEX_INITIALIZER;
+/* Under the queue's lock, which a fork leaves free. */
 static Handler current_handler;
+static atomic_bool has_handler, is_failing;
+
+_Thread_local kiln_status (*kiln_before_report)(kiln_status status);
 
 void kiln_on_error(kiln_error_handler handler, void *user) {
-    pthread_mutex_lock(&handler_lock);
+    kiln_start_runtime();
+    kiln_lock_queue();
     current_handler = (Handler){handler, user};
-    pthread_mutex_unlock(&handler_lock);
+    atomic_store(&has_handler, handler != NULL);
+    kiln_unlock_queue(false);
 }
+
+bool kiln_has_handler(void) { return atomic_load(&has_handler); }
+bool kiln_is_failing(void) { return atomic_load(&is_failing); }
 
 static void write_message(char message[MESSAGE_BYTES], Site site) {
     const Failure *failure = kiln_failure();
@@ -46,20 +56,24 @@ static void call_handler(Handler handler, kiln_status status, const char *messag
 }
 
 static void report(kiln_status status, Site site, bool may_return) {
+    if (kiln_before_report)
+        status = kiln_before_report(status);
     char message[MESSAGE_BYTES];
     write_message(message, site);
     /* A handler, like exit, runs code that may read any array and may never come back. */
     kiln_end_residency();
     kiln_finish_queued();
 
-    pthread_mutex_lock(&handler_lock);
+    kiln_lock_queue();
     Handler handler = current_handler;
-    pthread_mutex_unlock(&handler_lock);
+    kiln_unlock_queue(false);
     if (handler.function)
         call_handler(handler, status, message);
     if (handler.function && may_return)
         return;
     fprintf(stderr, "kiln: error: %s\n", message);
+    atomic_store(&is_failing, true);
+    kiln_stop_queue();
     exit(1);
 }
 
@@ -69,10 +83,29 @@ kiln_status kiln_report(kiln_status status, Site site) {
     return status;
 }
 
+void kiln_exit_with(kiln_status status) {
+    report(status, top_frame() ? top_frame()->site : (Site){0}, false);
+    abort();
+}
+
+static void capture(Failure *captured, Site site) {
+    *captured = *kiln_failure();
+    if (!captured->file) {
+        captured->file = site.file;
+        captured->line = site.line;
+    }
+    kiln_end_residency();
+    kiln_finish_queued();
+}
+
 void kiln_fail_call(kiln_status status) {
     if (status == KILN_OK || launch_has_failed())
         return;
-    report(status, top_frame() ? top_frame()->site : (Site){0}, current_launch() != NULL);
+    Site site = top_frame() ? top_frame()->site : (Site){0};
+    if (current_launch() && current_launch()->captured)
+        capture(current_launch()->captured, site);
+    else
+        report(status, site, current_launch() != NULL);
     if (current_launch())
         current_launch()->status = status;
 }
@@ -89,7 +122,7 @@ void kiln_begin_stats(void) {
 }
 
 /* Whether there is a line to write. */
-static bool end_stats(void) {
+static bool end_stats(const char *function, bool is_data, Site site) {
     if (!kiln_stats.timed)
         return false;
     kiln_call_stats *totals = &kiln_stats.totals;
@@ -98,6 +131,8 @@ static bool end_stats(void) {
         strcpy(totals->device, "serial");
     kiln_thread.last_call = *totals;
     kiln_stats.timed = false;
+    if (kiln_is_profiling)
+        kiln_profile_call(function, is_data, site, totals);
     return kiln_environment()->trace;
 }
 
@@ -105,20 +140,27 @@ static bool end_stats(void) {
 #define MS "%lld.%03lld"
 #define MS_PARTS(ms) (long long)(ms), (long long)((ms) * 1000) % 1000
 
+static const char *reason(void) {
+    bool is_telling = kiln_stats.why && strcmp(kiln_stats.why, "small") != 0;
+    return is_telling || (kiln_stats.why && !kiln_stats.choice[0]) ? kiln_stats.why : kiln_stats.choice;
+}
+
 void kiln_end_call_stats(const char *function, Site site) {
     const kiln_call_stats *call = &kiln_thread.last_call;
-    if (end_stats())
+    if (end_stats(function, false, site))
         fprintf(stderr,
                 "kiln: call=%s site=%s:%d device=%s kernels=%lld threads=%lld up=%lld down=%lld peak=%lld ms=" MS
-                " setup=" MS " upload=" MS " compute=" MS " download=" MS " pipelines=%lld allocations=%lld%s%s\n",
+                " setup=" MS " upload=" MS " compute=" MS " download=" MS
+                " pipelines=%lld allocations=%lld lanes=%d%s%s%s%s\n",
                 function, site.file ? site.file : "?", site.line, call->device, call->kernels, call->threads,
                 call->up_bytes, call->down_bytes, call->peak_bytes, MS_PARTS(call->total_ms), MS_PARTS(call->setup_ms),
                 MS_PARTS(call->upload_ms), MS_PARTS(call->compute_ms), MS_PARTS(call->download_ms), call->pipelines,
-                call->allocations, kiln_stats.why ? " why=" : "", kiln_stats.why ? kiln_stats.why : "");
+                call->allocations, kiln_stats.lanes, kiln_stats.schedule ? " schedule=" : "",
+                kiln_stats.schedule ? kiln_schedule_name(kiln_stats.schedule) : "", *reason() ? " why=" : "", reason());
 }
 
-void kiln_end_data_stats(const char *function) {
+void kiln_end_data_stats(const char *function, Site site) {
     const kiln_call_stats *call = &kiln_thread.last_call;
-    if (end_stats())
+    if (end_stats(function, true, site))
         fprintf(stderr, "kiln: data=%s up=%lld down=%lld\n", function, call->up_bytes, call->down_bytes);
 }

@@ -2,6 +2,7 @@
 #ifndef KILN_REPORT_H
 #define KILN_REPORT_H
 
+#include "base/timeline.h"
 #include "calls/frames.h"
 
 /* Reports the thread's pending failure, if the status is one, and gives the status back. Without a handler it exits. */
@@ -10,10 +11,21 @@ kiln_status kiln_report(kiln_status status, Site site);
 /* For a failure within a compute function. It returns only under a launch, whose later work is then refused. */
 void kiln_fail_call(kiln_status status);
 
-static inline bool wants_stats(void) { return kiln_thread.collects_stats || kiln_environment()->trace; }
+/* For a failure that nothing can return. It exits even if a handler returns. */
+_Noreturn void kiln_exit_with(kiln_status status);
+
+bool kiln_has_handler(void);
+/* If set, it hears of this thread's failures first, and may put another in their place. Ranks tell each other so. */
+extern _Thread_local kiln_status (*kiln_before_report)(kiln_status status);
+/* Whether an error has been printed, and the process is exiting for it. */
+bool kiln_is_failing(void);
+
+static inline bool wants_stats(void) {
+    return kiln_thread.collects_stats || kiln_environment()->trace || kiln_is_profiling;
+}
 
 void kiln_begin_stats(void);
 void kiln_end_call_stats(const char *function, Site site);
-void kiln_end_data_stats(const char *function);
+void kiln_end_data_stats(const char *function, Site site);
 
 #endif

@@ -38,7 +38,7 @@ static void visit_windows(const Lattice *lattice, Span hull, Walk *walk) {
     free(bytes);
 }
 
-void kiln_visit_elements(const Piece *piece, size_t size, ElementVisitor *visit, void *context) {
+static Lattice elements_of(const Piece *piece, size_t size) {
     Lattice lattice = kiln_piece_lattice(piece);
     if (!piece->shape && piece->pointer >= piece->hull.begin) {
         /* A kept range need not begin at an element, but the pointer into it does. */
@@ -46,9 +46,25 @@ void kiln_visit_elements(const Piece *piece, size_t size, ElementVisitor *visit,
         lattice.origin += (int64_t)skipped;
         lattice.run -= skipped;
     }
-    Walk walk = {size, visit, context, piece->hull, pointer_to(piece->hull.begin)};
-    if (piece->exact)
-        kiln_lattice_visit(&lattice, piece->hull, visit_run, &walk);
+    return lattice;
+}
+
+static void visit_within(const Piece *piece, Span window, bool is_readable, Walk walk) {
+    Lattice lattice = elements_of(piece, walk.size);
+    walk.window = window;
+    walk.bytes = pointer_to(window.begin);
+    if (is_readable)
+        kiln_lattice_visit(&lattice, window, visit_run, &walk);
     else
-        visit_windows(&lattice, piece->hull, &walk);
+        visit_windows(&lattice, window, &walk);
+}
+
+void kiln_visit_elements(const Piece *piece, size_t size, ElementVisitor *visit, void *context) {
+    visit_within(piece, piece->hull, piece->exact, (Walk){.size = size, .visit = visit, .context = context});
+}
+
+void kiln_visit_elements_from(const Piece *piece, Span part, size_t size, ElementVisitor *visit, void *context) {
+    Span window = span_common(piece->hull, (Span){part.begin, part.end + size - 1});
+    bool is_readable = piece->exact || (span_size(window) >= WINDOW_BYTES && kiln_pages_are_readable(window));
+    visit_within(piece, window, is_readable, (Walk){.size = size, .visit = visit, .context = context});
 }

@@ -2,21 +2,24 @@
 #include "footprint/extents.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     Span span;
+    const char *name;
     size_t depth;
 } Extent;
 
 static _Thread_local VECTOR(Extent) extents;
 
-void kiln_declare_extent(Span extent, size_t depth) {
-    for (size_t i = extents.count; i > 0 && extents.at[i - 1].depth == depth; i--)
-        if (extents.at[i - 1].span.begin == extent.begin) {
+void kiln_declare_extent(Span extent, const char *name, size_t depth) {
+    for (size_t i = extents.count; name && i > 0 && extents.at[i - 1].depth == depth; i--)
+        if (extents.at[i - 1].span.begin == extent.begin && extents.at[i - 1].name &&
+            strcmp(extents.at[i - 1].name, name) == 0) {
             extents.at[i - 1].span = extent;
             return;
         }
-    PUSH(extents, (Extent){extent, depth});
+    PUSH(extents, (Extent){extent, name, depth});
 }
 
 void kiln_end_extents(size_t depth) {
@@ -32,7 +35,8 @@ void kiln_free_extents(void) {
 
 static bool is_hidden(size_t index) {
     for (size_t later = index + 1; later < extents.count; later++)
-        if (extents.at[later].span.begin == extents.at[index].span.begin)
+        if (extents.at[later].span.begin == extents.at[index].span.begin &&
+            extents.at[later].depth > extents.at[index].depth)
             return true;
     return false;
 }

@@ -12,11 +12,16 @@ void kiln_adopt_boxes(Footprint *footprint, const kiln_rt_access *accesses, cons
     footprint->resolved = kiln_zeroed((size_t)count, sizeof *footprint->resolved);
 }
 
-bool kiln_derive(Footprint *footprint, const kiln_rt_footprint *described, void *args, int64_t outer_iterations) {
+bool kiln_derive_between(Footprint *footprint, const kiln_rt_footprint *described, void *args, int64_t first,
+                         int64_t last) {
     kiln_rt_box *boxes = kiln_zeroed((size_t)described->access_count, sizeof *boxes);
     kiln_adopt_boxes(footprint, described->accesses, boxes, described->access_count);
     footprint->own_boxes = boxes;
-    return !described->derive || described->derive(args, 0, outer_iterations > 0 ? outer_iterations - 1 : 0, boxes);
+    return !described->derive || described->derive(args, first, last, boxes);
+}
+
+bool kiln_derive(Footprint *footprint, const kiln_rt_footprint *described, void *args, int64_t outer_iterations) {
+    return kiln_derive_between(footprint, described, args, 0, outer_iterations > 0 ? outer_iterations - 1 : 0);
 }
 
 void kiln_free_footprint(Footprint *footprint) {
@@ -57,16 +62,28 @@ static Span kept_range_at(Address pointer) {
     return span;
 }
 
+/* Generated code finds the extents of the other pointers itself, but knows no row's. */
+static bool find_row_extent(Address row, Span *extent) {
+    kiln_rt_box box = {.pointer = pointer_to(row)};
+    if (!kiln_rt_find_extent(&box))
+        return false;
+    *extent = (Span){row + (Address)box.begin, row + (Address)box.end};
+    return true;
+}
+
 static void add_piece(Resolver *resolver, Address pointer, uint64_t cell) {
     if (pointer == 0 || pointer >= ADDRESS_END / 16) /* C would not follow it */
         return;
     Piece piece = resolver->model;
     piece.pointer = pointer;
     piece.cell = cell;
-    piece.hull = resolver->box->reach == KILN_RT_AROUND ? kept_range_at(pointer) : boxed_hull(resolver->box, &piece);
+    bool is_around = resolver->box->reach == KILN_RT_AROUND;
+    bool is_declared = is_around && cell && find_row_extent(pointer, &piece.hull);
+    if (!is_declared)
+        piece.hull = is_around ? kept_range_at(pointer) : boxed_hull(resolver->box, &piece);
     if (!span_is_empty(piece.hull))
         PUSH(resolver->footprint->pieces, piece);
-    else if (resolver->box->reach == KILN_RT_AROUND)
+    else if (is_around && !is_declared)
         resolver->resolved->bounds = UNBOUNDED;
 }
 
@@ -180,12 +197,28 @@ static void join_interleaved(Footprint *footprint) {
     }
 }
 
-static void add_reachable(Footprint *footprint, unsigned flags) {
+/* Those of the accesses that may lead anywhere. */
+static unsigned roaming_flags(const Footprint *footprint) {
+    unsigned flags = 0;
+    for (int i = 0; i < footprint->access_count; i++)
+        if (footprint->resolved[i].bounds == ANYWHERE && !(footprint->accesses[i].flags & KILN_RT_HOST_ONLY))
+            flags |= footprint->accesses[i].flags;
+    return flags;
+}
+
+void kiln_push_reachable(const Footprint *footprint, Spans *spans) {
+    size_t count = roaming_flags(footprint) ? footprint->pieces.count : 0;
+    for (size_t i = 0; i < count; i++)
+        if (!(footprint->pieces.at[i].flags & KILN_RT_HOST_ONLY))
+            PUSH(*spans, footprint->pieces.at[i].hull);
+}
+
+static void add_reachable(Footprint *footprint, unsigned flags, const Spans *also) {
     Spans reachable = {0};
     kiln_push_extents(&reachable);
-    for (size_t i = 0; i < footprint->pieces.count; i++)
-        if (!(footprint->pieces.at[i].flags & KILN_RT_HOST_ONLY))
-            PUSH(reachable, footprint->pieces.at[i].hull);
+    kiln_push_reachable(footprint, &reachable);
+    for (size_t i = 0; i < also->count; i++)
+        PUSH(reachable, also->at[i]);
     MirrorRun kept = kiln_kept_mirrors(EVERYWHERE);
     for (size_t i = 0; i < kept.count; i++)
         PUSH(reachable, kept.at[i]->span);
@@ -195,12 +228,9 @@ static void add_reachable(Footprint *footprint, unsigned flags) {
     kiln_spans_free(&reachable);
 }
 
-void kiln_complete_for_device(Footprint *footprint) {
+void kiln_complete_for_device(Footprint *footprint, const Spans *also) {
     join_interleaved(footprint);
-    unsigned flags = 0;
-    for (int i = 0; i < footprint->access_count; i++)
-        if (footprint->resolved[i].bounds == ANYWHERE && !(footprint->accesses[i].flags & KILN_RT_HOST_ONLY))
-            flags |= footprint->accesses[i].flags;
+    unsigned flags = roaming_flags(footprint);
     if (flags)
-        add_reachable(footprint, flags);
+        add_reachable(footprint, flags, also);
 }

@@ -3,111 +3,20 @@
 #include "memory/housing.h"
 
 #include "base/host_memory.h"
+#include "memory/departures.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#define ROW_GAP (4 * KIB) /* rows this close share a buffer */
-#define LARGEST_ROW_CLUSTER (64 * MIB)
 #define WORTH_IMPORTING (256 * KIB)
 #define SMALLEST_FRINGE (1 * KIB)
 #define LARGEST_FRINGE (1 * MIB)
-
-/* ---- Clusters ---- */
-
-static int by_begin(const void *a, const void *b) {
-    Address x = ((const Cluster *)a)->span.begin, y = ((const Cluster *)b)->span.begin;
-    return (x > y) - (x < y);
-}
-
-static bool belong_together(const Cluster *a, const Cluster *b) {
-    Span hull = span_hull(a->span, b->span);
-    return span_overlaps(a->span, b->span) ||
-           (a->is_scattered && b->is_scattered && b->span.begin - a->span.end <= ROW_GAP &&
-            span_size(hull) <= LARGEST_ROW_CLUSTER && (kiln_kept_mirrors(hull).count == 0 || kiln_kept_holder(hull)));
-}
-
-static void merge_clusters(Housing *housing) {
-    Cluster *clusters = housing->clusters.at;
-    size_t count = housing->clusters.count, last = 0;
-    if (count < 2)
-        return;
-    qsort(clusters, count, sizeof *clusters, by_begin);
-    for (size_t i = 1; i < count; i++) {
-        if (belong_together(&clusters[last], &clusters[i])) {
-            clusters[last].span = span_hull(clusters[last].span, clusters[i].span);
-            clusters[last].is_scattered &= clusters[i].is_scattered;
-        } else {
-            clusters[++last] = clusters[i];
-        }
-    }
-    housing->clusters.count = last + 1;
-}
-
-Cluster *kiln_cluster_at(const Housing *housing, Address address) {
-    size_t low = 0, high = housing->clusters.count - 1;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (housing->clusters.at[middle].span.end > address)
-            high = middle;
-        else
-            low = middle + 1;
-    }
-    return &housing->clusters.at[low];
-}
-
-static void form_clusters(Housing *housing, const Pieces *pieces, const Span *base_hulls, int base_count) {
-    for (int base = 0; base < base_count; base++)
-        if (!span_is_empty(base_hulls[base]))
-            PUSH(housing->clusters, (Cluster){.span = base_hulls[base]});
-    for (size_t i = 0; i < pieces->count; i++)
-        if (pieces->at[i].base < 0)
-            PUSH(housing->clusters, (Cluster){.span = pieces->at[i].hull, .is_scattered = true});
-    merge_clusters(housing);
-    for (size_t i = 0; i < pieces->count; i++) {
-        const Piece *piece = &pieces->at[i];
-        Cluster *cluster = kiln_cluster_at(housing, piece->hull.begin);
-        cluster->is_written |= piece_is_written(piece);
-        cluster->is_readable |= piece->exact && piece_is_dense(piece) && span_holds(piece->hull, cluster->span);
-    }
-}
-
-/* ---- Eviction ---- */
-
-static kiln_status evict(Mirror *mirror) {
-    TRY(kiln_mirrors_save(&mirror, 1, ONLY(EVERYWHERE)));
-    if (mirror->kept)
-        kiln_mirror_vacate(mirror);
-    else
-        kiln_remove_own_mirrors(mirror->span);
-    return KILN_OK;
-}
-
-static Mirror *least_recently_used(const Housing *housing, bool even_if_pinned) {
-    MirrorRun runs[] = {kiln_own_mirrors(EVERYWHERE), kiln_kept_mirrors(EVERYWHERE)};
-    Mirror *oldest = NULL;
-    for (const MirrorRun *run = runs; run < runs + COUNT_OF(runs); run++)
-        for (size_t i = 0; i < run->count; i++) {
-            Mirror *mirror = run->at[i];
-            if (mirror->device == housing->device && !mirror->imported &&
-                (even_if_pinned || mirror->last_placement != housing->id) &&
-                (!oldest || mirror->last_placement < oldest->last_placement))
-                oldest = mirror;
-        }
-    return oldest;
-}
-
-/* After a failure to allocate: whether room has been made to try again. */
-static bool made_room(const Housing *housing, kiln_status *status) {
-    Mirror *victim = *status == KILN_ERROR_OUT_OF_MEMORY ? least_recently_used(housing, false) : NULL;
-    return victim && (*status = evict(victim)) == KILN_OK;
-}
 
 static kiln_status allocate(const Housing *housing, Mirror *mirror, Span room) {
     kiln_status status;
     do
         status = kiln_mirror_allocate(mirror, housing->device, room);
-    while (made_room(housing, &status));
+    while (kiln_made_room(housing, &status));
     return status;
 }
 
@@ -115,8 +24,45 @@ kiln_status kiln_house_scratch(const Housing *housing, uint64_t size, Buffer *bu
     kiln_status status;
     do
         status = kiln_allocate(housing->device, size, buffer);
-    while (made_room(housing, &status));
+    while (kiln_made_room(housing, &status));
     return status;
+}
+
+/* ---- Streaming ---- */
+
+/* The clusters that it overlaps, and those of them that it holds. */
+static size_t count_clusters(const Housing *housing, const Mirror *mirror, size_t *held) {
+    size_t count = *held = 0;
+    const Cluster *end = housing->clusters.at + housing->clusters.count;
+    for (const Cluster *cluster = kiln_cluster_at(housing, mirror->span.begin);
+         cluster < end && cluster->span.begin < mirror->span.end; cluster++) {
+        count += span_overlaps(cluster->span, mirror->span);
+        *held += span_holds(mirror->span, cluster->span);
+    }
+    return count;
+}
+
+/* What every slice uses stays. The rest of the last slice's data leaves, since merging would only make it grow. */
+static kiln_status make_way(const Housing *housing) {
+    Span rest = EVERYWHERE;
+    for (MirrorRun run; housing->clusters.count && (run = kiln_own_mirrors(rest)).count;) {
+        Mirror *mirror = run.at[0];
+        rest.begin = mirror->span.end;
+        size_t held, met = count_clusters(housing, mirror, &held);
+        if (met == held && (met > 0 || !mirror->is_passing))
+            continue;
+        TRY(mirror->is_passing && !mirror->imported ? kiln_depart(mirror) : kiln_evict(mirror));
+    }
+    for (size_t i = 0; i < housing->clusters.count; i++)
+        TRY(kiln_await_departures(housing->device, housing->clusters.at[i].span));
+    return KILN_OK;
+}
+
+/* A large one would leave no room for the other slices' data, if it fitted at all. */
+static bool is_worth_keeping(const Housing *housing, const Mirror *kept) {
+    const Device *device = housing->device;
+    return !housing->streams || kept->device == device ||
+           span_size(kept->span) <= min_u64(device->capacity, device->largest_buffer) / 4;
 }
 
 /* ---- The thread's own mirrors ---- */
@@ -135,7 +81,7 @@ static kiln_status evict_foreigners(const Housing *housing, Span span) {
     for (MirrorRun run; (run = kiln_own_mirrors(span)).count;) {
         span.begin = run.at[0]->span.end;
         if (run.at[0]->imported || run.at[0]->device != housing->device)
-            TRY(evict(run.at[0]));
+            TRY(kiln_evict(run.at[0]));
     }
     return KILN_OK;
 }
@@ -174,12 +120,13 @@ static kiln_status merge_into(const Housing *housing, Mirror *mirror) {
 
 static kiln_status house_in_new_mirror(const Housing *housing, const Cluster *cluster) {
     /* The new mirror covers all that it replaces, since earlier clusters of this kernel may live there. */
-    Mirror mirror = {.span = cluster->span, .last_placement = housing->id};
+    Mirror mirror = {.span = cluster->span, .is_passing = housing->streams, .last_placement = housing->id};
     MirrorRun run = kiln_own_mirrors(cluster->span);
     bool was_in_place = true;
     for (size_t i = 0; i < run.count; i++) {
         mirror.span = span_hull(mirror.span, run.at[i]->span);
         was_in_place &= run.at[i]->imported;
+        mirror.is_passing &= run.at[i]->is_passing;
     }
     TRY(evict_foreigners(housing, mirror.span));
     kiln_status status = was_in_place && try_import(housing, cluster, &mirror) ? KILN_OK : merge_into(housing, &mirror);
@@ -199,11 +146,11 @@ static Span with_fringe(const Mirror *kept) {
     return (Span){kept->span.begin - min_u64(fringe, kept->span.begin), kept->span.end + fringe};
 }
 
-static Mirror *kept_range_for(Span span) {
+static Mirror *kept_range_for(const Housing *housing, Span span) {
     MirrorRun run = kiln_kept_mirrors(span);
     Mirror *best = NULL;
     for (size_t i = 0; i < run.count; i++)
-        if (span_holds(with_fringe(run.at[i]), span) &&
+        if (span_holds(with_fringe(run.at[i]), span) && is_worth_keeping(housing, run.at[i]) &&
             (!best || span_size(span_common(run.at[i]->span, span)) > span_size(span_common(best->span, span))))
             best = run.at[i];
     return best;
@@ -211,7 +158,7 @@ static Mirror *kept_range_for(Span span) {
 
 static kiln_status house_in_kept(const Housing *housing, Mirror *kept) {
     if (kept->device && kept->device != housing->device)
-        TRY(evict(kept));
+        TRY(kiln_evict(kept));
     kept->last_placement = housing->id;
     return kept->device ? KILN_OK : allocate(housing, kept, with_fringe(kept));
 }
@@ -225,7 +172,7 @@ static kiln_status house_cluster(const Housing *housing, Cluster *cluster, bool 
         cluster->mirror = NULL;
         return KILN_OK;
     }
-    cluster->mirror = may_use_kept ? kept_range_for(cluster->span) : NULL;
+    cluster->mirror = may_use_kept ? kept_range_for(housing, cluster->span) : NULL;
     return cluster->mirror ? house_in_kept(housing, cluster->mirror) : house_in_new_mirror(housing, cluster);
 }
 
@@ -252,12 +199,13 @@ static kiln_status house_clusters(const Housing *housing, bool may_use_kept) {
 kiln_status kiln_house(Housing *housing, const Pieces *pieces, const Span *base_hulls, int base_count) {
     static _Atomic uint64_t placements;
     housing->id = atomic_fetch_add(&placements, 1) + 1;
-    form_clusters(housing, pieces, base_hulls, base_count);
+    kiln_form_clusters(housing, pieces, base_hulls, base_count);
+    if (housing->streams)
+        TRY(make_way(housing));
     kiln_status status = house_clusters(housing, true);
     if (status != KILN_ERROR_OUT_OF_MEMORY)
         return status;
     /* The mirrors may be larger than this kernel needs. Start again with nothing else, and no byte to spare. */
-    for (Mirror *victim; (victim = least_recently_used(housing, true));)
-        TRY(evict(victim));
+    TRY(kiln_evict_all(housing->device));
     return house_clusters(housing, false);
 }

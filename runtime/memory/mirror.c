@@ -3,6 +3,7 @@
 
 #include "base/host_memory.h"
 #include "base/stats.h"
+#include "memory/witness.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -148,6 +149,7 @@ static void list_downloads(Mirror *mirror, const Spans *where, Transfers *transf
              (Transfer){mirror->buffer.block, walk.span.begin + mirror_shift(mirror), walk.span, .context = mirror});
         kiln_stats.totals.down_bytes += (long long)span_size(walk.span);
     }
+    kiln_unwitness(&unsaved);
     kiln_spans_free(&unsaved);
 }
 
@@ -186,6 +188,17 @@ kiln_status kiln_mirrors_save(Mirror *const *mirrors, size_t count, const Spans 
         if (device)
             status = first_failure(status, save_from(device, mirrors + first, end - first, where));
     }
+    return status;
+}
+
+kiln_status kiln_mirror_send_home(Mirror *mirror) {
+    Transfers transfers = {0};
+    list_downloads(mirror, ONLY(EVERYWHERE), &transfers);
+    Device *device = mirror->device;
+    kiln_status status = kiln_stats.timed
+                             ? kiln_download(device, transfers.at, transfers.count, store_results)
+                             : device->ops->queue_download(device, transfers.at, transfers.count, store_results);
+    free(transfers.at);
     return status;
 }
 

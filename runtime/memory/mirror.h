@@ -10,6 +10,8 @@
 #include "devices/device.h"
 #include "geometry/lattice.h"
 
+#include <stdatomic.h>
+
 typedef struct {
     Lattice lattice;
     Spans unsaved;
@@ -21,8 +23,10 @@ typedef struct {
      * a little beyond it, and holds nothing between kernels. */
     Span room;
     bool kept;
-    bool imported;  /* the buffer is the host's own memory: of the sets below, only `dirty` is used */
-    Device *device; /* null while it has no buffer */
+    bool imported;       /* the buffer is the host's own memory: of the sets below, only `dirty` is used */
+    bool is_passing;     /* it was made for one slice of a nest that streams */
+    atomic_bool is_held; /* a kept range that a running kernel uses; see kiln_hold */
+    Device *device;      /* null while it has no buffer */
     Buffer buffer;
 
     Spans valid; /* the device has the current value; all the other sets lie within this one */
@@ -63,6 +67,8 @@ kiln_status kiln_mirror_absorb(Mirror *mirror, Mirror *part);
 bool kiln_mirror_has_unsaved(const Mirror *mirror, Span span);
 /* Brings the host up to date in these places, with one wait for each device. */
 kiln_status kiln_mirrors_save(Mirror *const *mirrors, size_t count, const Spans *where);
+/* The same for all of it, without a wait. Until the bytes arrive, nothing of it but the buffer may change. */
+kiln_status kiln_mirror_send_home(Mirror *mirror);
 /* The host's bytes are the current ones here, whatever the device has. */
 void kiln_mirror_forget(Mirror *mirror, const Spans *where);
 

@@ -160,6 +160,19 @@ static kiln_status back_up(Device *device, Use *use) {
     return device->ops->copy(device, use->backup, mirror_part(use->mirror, hull));
 }
 
+bool kiln_host_has_inputs(const Placement *placement) {
+    for (size_t k = 0; k < placement->uses.count; k++) {
+        const Use *use = &placement->uses.at[k];
+        if (kiln_mirror_has_unsaved(use->mirror, EVERYWHERE))
+            return false;
+        for (size_t i = 0; use->mirror->imported && i < placement->pieces.count; i++)
+            if ((placement->pieces.at[i].flags & KILN_RT_READ) &&
+                kiln_spans_overlap(&use->written, placement->pieces.at[i].hull))
+                return false;
+    }
+    return true;
+}
+
 kiln_status kiln_undo_placement(Placement *placement) {
     Device *device = placement->housing.device;
     for (size_t i = 0; i < placement->uses.count; i++) {
@@ -174,11 +187,6 @@ kiln_status kiln_undo_placement(Placement *placement) {
 
 /* ---- The whole ---- */
 
-static int by_begin(const void *a, const void *b) {
-    Address x = ((const kiln_rt_range *)a)->begin, y = ((const kiln_rt_range *)b)->begin;
-    return (x > y) - (x < y);
-}
-
 static void list_ranges(Placement *placement) {
     for (size_t i = 0; i < placement->pieces.count; i++) {
         Span hull = placement->pieces.at[i].hull;
@@ -190,7 +198,7 @@ static void list_ranges(Placement *placement) {
     size_t count = placement->ranges.count, last = 0;
     if (count < 2)
         return;
-    qsort(ranges, count, sizeof *ranges, by_begin);
+    qsort(ranges, count, sizeof *ranges, kiln_by_first_address);
     for (size_t i = 1; i < count; i++) {
         if (ranges[i].begin <= ranges[last].end && ranges[i].shift == ranges[last].shift)
             ranges[last].end = max_u64(ranges[last].end, ranges[i].end);
@@ -212,8 +220,17 @@ static void select_pieces(Placement *placement, const Pieces *pieces, int base_c
     }
 }
 
-kiln_status kiln_place(Placement *placement, Device *device, const Pieces *pieces, int base_count, bool guarded) {
-    *placement = (Placement){.housing = {.device = device, .guarded = guarded}};
+Demand kiln_demand_of(const Pieces *pieces, int base_count) {
+    Placement placement = {0};
+    select_pieces(&placement, pieces, base_count);
+    Demand demand = kiln_measure_housing(&placement.pieces, placement.base_hulls, base_count);
+    free(placement.base_hulls);
+    free(placement.pieces.at);
+    return demand;
+}
+
+kiln_status kiln_place(Placement *placement, Housing housing, const Pieces *pieces, int base_count) {
+    *placement = (Placement){.housing = housing};
     select_pieces(placement, pieces, base_count);
     TRY(kiln_house(&placement->housing, &placement->pieces, placement->base_hulls, base_count));
     for (size_t i = 0; i < placement->pieces.count; i++) {
@@ -224,10 +241,16 @@ kiln_status kiln_place(Placement *placement, Device *device, const Pieces *piece
         tidy_use(&placement->uses.at[i]);
     list_ranges(placement);
     TRY(upload(placement));
-    for (size_t i = 0; guarded && i < placement->uses.count; i++)
-        TRY(back_up(device, &placement->uses.at[i]));
-    kiln_note_memory(device);
+    for (size_t i = 0; housing.guarded && i < placement->uses.count; i++)
+        TRY(back_up(housing.device, &placement->uses.at[i]));
+    kiln_note_memory(housing.device);
     return KILN_OK;
+}
+
+void kiln_hold_placement(const Placement *placement) {
+    for (size_t i = 0; i < placement->uses.count; i++)
+        if (placement->uses.at[i].mirror->kept)
+            kiln_hold(placement->uses.at[i].mirror);
 }
 
 Address kiln_base_shift(const Placement *placement, int base) {
@@ -268,8 +291,10 @@ kiln_status kiln_end_placement(Placement *placement) {
     kiln_status status = KILN_OK;
     for (size_t i = 0; i < placement->uses.count; i++) {
         Use *use = &placement->uses.at[i];
-        if (use->mirror->kept)
+        if (use->mirror->kept) {
             status = first_failure(status, empty_fringe(use->mirror));
+            kiln_let_go(use->mirror);
+        }
         placement->housing.device->ops->release(placement->housing.device, &use->backup);
         free(use->needed.at);
         free(use->certain.at);

@@ -1,6 +1,8 @@
 /* The two lists of mirrors, and the lock on the shared one. */
 #include "memory/registry.h"
 
+#include "base/cancelling.h"
+
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -19,6 +21,12 @@ static struct {
     Mirrors mirrors;
     _Atomic uint64_t cached;
 } kept = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+/* Whoever waits here has the lock on kept ranges, so nothing that it has seen can be held anew. */
+static struct {
+    pthread_mutex_t lock;
+    pthread_cond_t ended;
+} holding = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
 
 static size_t first_ending_after(const Mirrors *list, Address address) {
     size_t low = 0, high = list->count;
@@ -45,14 +53,9 @@ static void add(Mirrors *list, Mirror *mirror) {
     list->at[index] = mirror;
 }
 
-static void remove_from(Mirrors *list, Span span) {
-    MirrorRun run = find(list, span);
+static void unlist(Mirrors *list, MirrorRun run) {
     if (run.count == 0)
         return;
-    for (size_t i = 0; i < run.count; i++) {
-        kiln_mirror_vacate(run.at[i]);
-        free(run.at[i]);
-    }
     size_t index = (size_t)(run.at - list->at);
     SPLICE(*list, index, run.count, 0);
     if (list->count == 0) { /* so that a thread can end without a word */
@@ -61,10 +64,20 @@ static void remove_from(Mirrors *list, Span span) {
     }
 }
 
+static void remove_from(Mirrors *list, Span span) {
+    MirrorRun run = find(list, span);
+    for (size_t i = 0; i < run.count; i++) {
+        kiln_mirror_vacate(run.at[i]);
+        free(run.at[i]);
+    }
+    unlist(list, run);
+}
+
 bool kiln_has_own_mirrors(void) { return own.mirrors.count != 0; }
 MirrorRun kiln_own_mirrors(Span overlapping) { return find(&own.mirrors, overlapping); }
 void kiln_add_own_mirror(Mirror *mirror) { add(&own.mirrors, mirror); }
 void kiln_remove_own_mirrors(Span overlapping) { remove_from(&own.mirrors, overlapping); }
+void kiln_take_own_mirror(Mirror *mirror) { unlist(&own.mirrors, find(&own.mirrors, mirror->span)); }
 
 void kiln_enter_kept(bool always) {
     if (own.entries++ == 0 && (always || kiln_anything_is_kept())) {
@@ -80,8 +93,29 @@ void kiln_leave_kept(void) {
     }
 }
 
+void kiln_hold(Mirror *kept_range) { atomic_store(&kept_range->is_held, true); }
+
+void kiln_let_go(Mirror *kept_range) {
+    pthread_mutex_lock(&holding.lock);
+    atomic_store(&kept_range->is_held, false);
+    pthread_cond_signal(&holding.ended);
+    pthread_mutex_unlock(&holding.lock);
+}
+
+static void await_holder(Mirror *kept_range) {
+    NO_CANCELLING;
+    pthread_mutex_lock(&holding.lock);
+    while (atomic_load(&kept_range->is_held))
+        pthread_cond_wait(&holding.ended, &holding.lock);
+    pthread_mutex_unlock(&holding.lock);
+}
+
 MirrorRun kiln_kept_mirrors(Span overlapping) {
-    return own.has_lock ? find(&kept.mirrors, overlapping) : (MirrorRun){0};
+    MirrorRun run = own.has_lock ? find(&kept.mirrors, overlapping) : (MirrorRun){0};
+    for (size_t i = 0; i < run.count; i++)
+        if (atomic_load(&run.at[i]->is_held))
+            await_holder(run.at[i]);
+    return run;
 }
 
 Mirror *kiln_kept_holder(Span span) {

@@ -26,6 +26,8 @@ typedef struct {
 bool kiln_has_own_mirrors(void);
 MirrorRun kiln_own_mirrors(Span overlapping);
 void kiln_add_own_mirror(Mirror *mirror);
+/* The caller owns it from then on. */
+void kiln_take_own_mirror(Mirror *mirror);
 /* Without saving them. */
 void kiln_remove_own_mirrors(Span overlapping);
 
@@ -39,6 +41,11 @@ MirrorRun kiln_kept_mirrors(Span overlapping);
 Mirror *kiln_kept_holder(Span span);
 void kiln_add_kept_mirror(Mirror *mirror);
 void kiln_remove_kept_mirrors(Span overlapping);
+
+/* Reserves a kept range for this thread beyond kiln_leave_kept: another that looks it up waits until it is let go. The
+ * holder must not enter again meanwhile. */
+void kiln_hold(Mirror *kept_range);
+void kiln_let_go(Mirror *kept_range);
 
 /* Counts each time that a thread caches something about kept bytes: a copy or a scan. It must come before the bytes are
  * read, so that a thread that has just written them either sees the count or has its bytes seen. */

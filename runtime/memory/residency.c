@@ -2,6 +2,7 @@
 #include "memory/residency.h"
 
 #include "memory/scan_cache.h"
+#include "memory/witness.h"
 
 #include <stdlib.h>
 
@@ -94,6 +95,7 @@ static kiln_status touch(const Spans *where, HostAccess access) {
     if (access == HOST_FETCHES || access == HOST_READS)
         return KILN_OK;
     kiln_forget_scans(where);
+    kiln_unwitness(where);
     if (access == HOST_WRITES)
         note_bypass(where);
     return remove_useless_mirrors(hull, access);
@@ -139,6 +141,7 @@ kiln_status kiln_give_way_to(const Mirror *mirror, const Spans *touched, const S
     TRY(give_way(kiln_own_mirrors(hull_of(touched)), mirror, touched, written));
     TRY(give_way(kiln_kept_mirrors(hull_of(touched)), mirror, touched, written));
     kiln_forget_scans(written);
+    kiln_unwitness(written);
     if (!mirror->kept) {
         note_bypass(written);
         return KILN_OK;
@@ -170,6 +173,7 @@ kiln_status kiln_settle_kept(void) {
 }
 
 kiln_status kiln_end_residency(void) {
+    wrote_unwatched = wrote_unwatched && kiln_kept_cached_by_others() != 0;
     if (!kiln_has_own_mirrors() && !kiln_has_own_scans() && !bypassed.where.at && !wrote_unwatched)
         return KILN_OK;
     MirrorRun run = kiln_own_mirrors(EVERYWHERE);

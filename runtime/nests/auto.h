@@ -1,37 +1,41 @@
-/* The `auto` setting: one core, all cores or a GPU, by estimate. */
+/* The `auto` setting: the user's own loop, one core, all cores or a GPU. docs/auto.md has the rules. */
 #ifndef KILN_AUTO_H
 #define KILN_AUTO_H
 
-#include "devices/device.h"
-#include "footprint/footprint.h"
+#include "memory/residency.h"
+#include "nests/nest.h"
 
-/* Simple operations that one core does in about the time that it takes to wake the others and test the arguments. */
-#define SMALL_WORK 50000.0
+/* Simple operations that take no longer than it takes to get a kernel going. */
+#define TINY_WORK 2000.0
 
 static inline double work_of(const kiln_rt_shape *shape) {
-    return (double)shape->iterations * (shape->work > 1 ? shape->work : 1);
-}
-static inline bool kiln_is_small(const kiln_rt_shape *shape) {
-    return shape->iterations < 2 || work_of(shape) < SMALL_WORK;
+    double threads = (double)shape->iterations * (shape->group_threads > 1 ? (double)shape->group_threads : 1);
+    return threads * (shape->work > 1 ? shape->work : 1);
 }
 
-/* What a choice rests on. */
-typedef struct {
-    double work, iterations;
-    unsigned cpu_threads;
-    DeviceKind gpu;
-    double bytes_to_gpu;  /* that it lacks */
-    double bytes_back;    /* that this nest would newly leave there */
-    double bytes_to_host; /* that the host lacks */
-} Prospect;
+static inline bool is_tiny(const kiln_rt_shape *shape) {
+    return shape->iterations < 2 || (shape->steps >= 0 && work_of(shape) < TINY_WORK);
+}
 
-/* `forgone` is the time that earlier nests could have saved on the GPU, had their data been there. Moving the data pays
- * once that has grown to the cost of moving it, which is how a time loop finds its way to the GPU. */
-bool kiln_gpu_pays(const Prospect *prospect, double *forgone);
+static inline bool has_only_a_kernel(const kiln_rt_nest *nest) {
+    return flags_of(nest) & (KILN_RT_IS_GRID | KILN_RT_IS_CHECKED);
+}
 
-/* Leaves `gpu` null if the CPU is the better choice, or if the GPU fails to start. */
-kiln_status kiln_choose_gpu(const kiln_rt_shape *shape, const Footprint *footprint, Device **gpu);
-/* The data that earlier nests touched is about to leave the device. */
-void kiln_forget_forgone_time(void);
+bool kiln_begin_choice(const kiln_rt_nest *nest, const kiln_rt_shape *shape, size_t depth);
+
+/* Asked once for a run of a nest, before its footprint is derived. If the answer is no, kiln_run_automatically goes on
+ * from here. `depth` counts the calls under way: the user's loop is timed until its own call is next heard from. */
+static inline bool kiln_stays_as_written(const kiln_rt_nest *nest, const kiln_rt_shape *shape, size_t depth) {
+    return (is_tiny(shape) && !has_only_a_kernel(nest) && !kiln_is_resident()) || kiln_begin_choice(nest, shape, depth);
+}
+
+/* Whether kiln_begin_choice has ruled out a GPU for this run of the nest. */
+bool kiln_has_chosen_cpu(const kiln_rt_nest *nest);
+
+/* Whether there is a GPU that is worth weighing for this much work. */
+bool kiln_may_prefer_gpu(const kiln_rt_nest *nest, const kiln_rt_shape *shape);
+
+/* A call is about to return its data. It need not say so unless kiln_needs_clearing_up is set. */
+void kiln_auto_call_ends(size_t depth);
 
 #endif

@@ -1,194 +1,110 @@
-/* Tries a nest on one device after another. A failed attempt leaves the user's data as it found it. */
-#include "nests/nest.h"
+/* Tries a nest on one device after another, as the setting lists them. */
+#include "nests/stages.h"
 
+#include "base/stats.h"
 #include "devices/vulkan/vulkan.h"
 #include "memory/residency.h"
 #include "nests/auto.h"
 
-#include <stdatomic.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-static Stage *first_stage(NestRun *run) { return run->nest->survey ? &run->survey : &run->main; }
+_Thread_local NestRunner *kiln_nest_runner;
 
-static kiln_status derive(const NestRun *run, Stage *stage) {
-    kiln_free_footprint(&stage->footprint);
-    stage->is_known = kiln_derive(&stage->footprint, &stage->kernel->footprint, run->args, run->shape.outer_iterations);
-    return stage->is_known ? kiln_resolve(&stage->footprint) : KILN_OK;
-}
-
-/* Derives the stage's footprint and makes its tests. */
-static kiln_status examine(NestRun *run, Stage *stage) {
-    TRY(derive(run, stage));
-    const kiln_rt_footprint *described = &stage->kernel->footprint;
-    if (!stage->is_known)
-        run->why = "wraps";
-    else if (kiln_failed_test(&stage->footprint, described->tests, described->test_count))
-        run->why = kiln_unbounded_access(&stage->footprint) ? "unbounded" : "overlap";
-    return KILN_OK;
-}
-
-static kiln_status bring_to_host(const Stage *stage) {
+static kiln_status bring_to_host(const NestRun *run, const Stage *stage) {
     if (!stage->kernel)
         return KILN_OK;
-    bool is_known = stage->is_known && kiln_boxes_hold(&stage->footprint, &stage->kernel->footprint);
+    bool is_known =
+        stage->is_known && is_whole(run, stage->slice) && kiln_boxes_hold(&stage->footprint, &stage->kernel->footprint);
     return is_known ? kiln_bring_to_host(&stage->footprint) : kiln_host_touches(ONLY(EVERYWHERE), HOST_WRITES);
 }
 
 static void begin_run(NestRun *run) {
     run->survey.kernel = run->nest->survey;
     run->main.kernel = &run->nest->kernel;
+    run->end = whole_nest(run).end;
 }
 
 static kiln_status end_run(NestRun *run, kiln_status status) {
     if (status == KILN_OK && run->why)
-        status = bring_to_host(&run->survey);
+        status = bring_to_host(run, &run->survey);
     if (status == KILN_OK && run->why)
-        status = bring_to_host(&run->main);
+        status = bring_to_host(run, &run->main);
     kiln_free_footprint(&run->survey.footprint);
     kiln_free_footprint(&run->main.footprint);
+    free(run->scan);
+    free(run->reachable.at);
     return status;
 }
 
 kiln_status kiln_leave_nest_to_host(NestRun *run) {
     begin_run(run);
-    kiln_status status = derive(run, first_stage(run));
+    kiln_status status = kiln_derive_stage(run, first_stage(run), whole_nest(run));
     /* What a scan writes is known only after its survey, unless there is nothing to survey. */
     if (status == KILN_OK && run->nest->survey && run->shape.iterations <= 0)
-        status = derive(run, &run->main);
+        status = kiln_derive_stage(run, &run->main, whole_nest(run));
     return end_run(run, status);
 }
 
-void kiln_fold_states(NestRun *run, const Stage *stage, const char *states, size_t count) {
-    const kiln_rt_kernel *kernel = stage->kernel;
-    size_t size = kernel->state_size;
-    if (stage == &run->survey)
-        run->prefixes = kiln_zeroed(count, size);
-    for (size_t i = 0; size && i < count; i++) {
-        if (stage == &run->survey)
-            memcpy(run->prefixes + i * size, run->args + kernel->state_offset, size);
-        kernel->combine(run->args + kernel->state_offset, states + i * size);
-    }
-}
-
-static kiln_status run_stage(NestRun *run, Stage *stage) {
-    const kiln_rt_access *unbounded = run->device && stage->is_known ? kiln_unbounded_access(&stage->footprint) : NULL;
-    if (unbounded)
-        return FAIL(
-            KILN_ERROR_RANGE,
-            "%s cannot run the loop at %s:%d: how far '%s' reaches at line %d is unknown, and no kept range holds it; "
-            "give the parameter a size (as in 'float x[n]'), add KILN_EXTENT(%s, count), or call kiln_keep on its "
-            "array",
-            run->device->name, run->nest->file, run->nest->line, unbounded->name, unbounded->line, unbounded->name);
-    if (run->why)
-        return KILN_OK;
-    return run->device ? kiln_run_stage_on_device(run, stage) : kiln_run_stage_on_cpu(run, stage);
-}
-
-static bool reads_conditionally(const Stage *stage) {
-    for (int i = 0; stage->is_known && i < stage->footprint.access_count; i++)
-        if (stage->footprint.boxes[i].reach > KILN_RT_EXACTLY)
-            return true;
-    return false;
-}
-
-/* A survey sees memory as it was before the loop. If the loop overwrites a guard, the survey would read what C does
- * not, so the tests are first made on as much as is known without it. */
-static kiln_status examine_before_survey(NestRun *run) {
-    if (run->why || !reads_conditionally(&run->survey))
-        return KILN_OK;
-    TRY(examine(run, &run->main));
-    if (run->why && strcmp(run->why, "overlap") != 0)
-        run->why = NULL;
-    run->main.is_known = false;
-    return KILN_OK;
-}
-
-static kiln_status run_both_stages(NestRun *run) {
-    TRY(examine_before_survey(run));
-    TRY(run_stage(run, &run->survey));
-    if (run->why)
-        return KILN_OK;
-    TRY(examine(run, &run->main));
-    return run_stage(run, &run->main);
-}
-
-static kiln_status run_scan(NestRun *run) {
-    const kiln_rt_kernel *survey = run->nest->survey;
-    const char *why = run->why;
-    char *start = kiln_zeroed(1, survey->state_size);
-    memcpy(start, run->args + survey->state_offset, survey->state_size);
-    kiln_status status = run_both_stages(run);
-    if (status != KILN_OK || run->why)
-        memcpy(run->args + survey->state_offset, start, survey->state_size);
-    if (status != KILN_OK)
-        run->why = why;
-    if (run->device)
-        run->device->ops->release(run->device, &run->thread_prefixes);
-    free(run->prefixes);
-    run->prefixes = NULL;
-    free(start);
-    return status;
-}
-
-static kiln_status run_stages(NestRun *run) { return run->nest->survey ? run_scan(run) : run_stage(run, &run->main); }
-
-static kiln_status run_on(NestRun *run, Device *device) {
+kiln_status kiln_run_on(NestRun *run, Device *device) {
     run->device = device;
-    if (!device)
-        return run_stages(run);
-    TRY(kiln_lay_out(run->nest, &run->shape, device, false, &run->layout));
-    kiln_status status = run_stages(run);
-    if (status != KILN_ERROR_LIMIT || run->layout.items == 1)
-        return status;
-    /* A thread's iterations met the loop limit together, but may each stay under it. */
-    TRY(kiln_lay_out(run->nest, &run->shape, device, true, &run->layout));
-    return run_stages(run);
+    TRY(kiln_check_reach(run, first_stage(run)));
+    return kiln_run_range(run, (Slice){run->done, run->end});
 }
 
-static void warn_once(void) {
-    static atomic_bool warned;
-    if (!atomic_exchange(&warned, true))
-        fprintf(stderr, "kiln: warning: the CPU takes over: %s\n", kiln_failure()->text);
-}
-
-static kiln_status run_automatically(NestRun *run) {
-    if (run->why)
-        return KILN_OK;
-    Device *gpu = NULL;
-    kiln_status status = kiln_choose_gpu(&run->shape, &first_stage(run)->footprint, &gpu);
-    if (gpu && (status = run_on(run, gpu)) == KILN_OK)
-        return KILN_OK;
-    if (status != KILN_OK)
-        warn_once();
-    /* A scan goes to the CPU device even if small: its survey tells what to fetch, which spares fetching everything. */
-    if (kiln_is_small(&run->shape) && !run->nest->survey) {
-        run->why = "small";
+kiln_status kiln_run_in_order(NestRun *run, const char *why) {
+    if (!is_grid(run->nest) && !run->share && !run->is_silent && is_whole(run, (Slice){run->done, run->end})) {
+        run->why = run->why ? run->why : why;
         return KILN_OK;
     }
-    return run_on(run, NULL);
+    run->is_serial = true;
+    return kiln_run_on(run, NULL);
 }
 
 static kiln_status try_target(NestRun *run, Target target) {
     Device *device = NULL;
     switch (target.kind) {
-    case TARGET_AUTO: return run_automatically(run);
-    case TARGET_SERIAL: run->why = run->why ? run->why : "serial"; return KILN_OK;
+    case TARGET_AUTO: return kiln_run_automatically(run);
+    case TARGET_SERIAL: return kiln_run_in_order(run, "serial");
     case TARGET_CPU: break;
     case TARGET_VULKAN: TRY(kiln_vulkan_open(target.index, &device)); break;
     }
-    return run_on(run, device);
+    return kiln_run_on(run, device);
+}
+
+void kiln_note_unsplit(const NestRun *run, const char *why) {
+    if (kiln_stats.timed && !kiln_stats.why && !run->why)
+        kiln_stats.why = why;
+}
+
+/* `next` is what the setting lists after them, or null. */
+static kiln_status try_together(NestRun *run, const Target *targets, int count, const Target *next) {
+    Device *devices[MAX_TARGETS] = {0};
+    for (int i = 0; i < count; i++)
+        if (targets[i].kind == TARGET_VULKAN)
+            TRY(kiln_vulkan_open(targets[i].index, &devices[i]));
+    bool cpu_took_over = false;
+    return kiln_run_split(run, devices, count, next && next->kind != TARGET_VULKAN ? &cpu_took_over : NULL);
+}
+
+/* Tries the choice that starts at this target, and moves past it. */
+static kiln_status try_choice(NestRun *run, const Setting *setting, int *index) {
+    const Target *first = &setting->targets[(*index)++];
+    int count = 1;
+    for (; *index < setting->count && setting->targets[*index].joins; ++*index)
+        count++;
+    run->has_fallback = first->kind == TARGET_AUTO || *index < setting->count;
+    return count == 1 ? try_target(run, *first)
+                      : try_together(run, first, count, *index < setting->count ? first + count : NULL);
 }
 
 /* If all fail, the first device that exists explains it best. */
-static kiln_status try_targets(NestRun *run, const Setting *setting) {
+kiln_status kiln_try_setting(NestRun *run, const Setting *setting) {
     kiln_status status = KILN_ERROR_NO_DEVICE;
     Failure failure;
-    for (int i = 0; i < setting->count; i++) {
-        kiln_status tried = try_target(run, setting->targets[i]);
-        if (tried == KILN_OK)
-            return KILN_OK;
+    for (int i = 0; i < setting->count;) {
+        kiln_status tried = try_choice(run, setting, &i);
+        if (tried == KILN_OK || !kiln_may_go_on(run, tried))
+            return tried;
         if (status == KILN_ERROR_NO_DEVICE) {
             status = tried;
             failure = *kiln_failure();
@@ -199,8 +115,56 @@ static kiln_status try_targets(NestRun *run, const Setting *setting) {
     return status;
 }
 
+static kiln_status check_grid(const kiln_rt_shape *shape) {
+    if (shape->iterations < 0 || shape->shared_bytes < 0)
+        return FAIL(KILN_ERROR_USAGE, "a size that the grid kernel works out from its arguments, such as that of its "
+                                      "shared memory, is negative or overflows; check the arguments");
+    if (shape->iterations > 0 && (shape->group_threads < 1 || shape->group_threads > MOST_GROUP_THREADS))
+        return FAIL(
+            KILN_ERROR_LIMIT,
+            "the launch asks for %lld threads in a group, and the limit is %d; use more groups of fewer threads",
+            (long long)shape->group_threads, MOST_GROUP_THREADS);
+    if (shape->iterations > 0 && shape->shared_bytes > MOST_SHARED_BYTES)
+        return FAIL(KILN_ERROR_LIMIT,
+                    "the launch asks for %lld bytes of shared memory in a group, and the limit is %d on the CPU and "
+                    "less on a GPU; use smaller tiles or groups",
+                    (long long)shape->shared_bytes, MOST_SHARED_BYTES);
+    return KILN_OK;
+}
+
+/* The CPU copies nothing, so it needs the bounds of indirect indexes only for its bins and its tests. */
+static bool may_do_without_scans(const NestRun *run, const Setting *setting) {
+    TargetKind first = setting->targets[0].kind;
+    bool is_for_cpu =
+        setting->count == 1 && (first == TARGET_CPU || (first == TARGET_AUTO && kiln_has_chosen_cpu(run->nest)));
+    return is_for_cpu && !kiln_nest_runner && !kiln_is_resident() && !run->nest->survey &&
+           !run->nest->kernel.has_few_bins && !has_workspace(run->nest);
+}
+
+static kiln_status examine(NestRun *run, const Setting *setting) {
+    if (may_do_without_scans(run, setting)) {
+        kiln_skip_long_scans();
+        kiln_status status = kiln_examine(run, &run->main);
+        if (!kiln_resume_scans() || status != KILN_OK || !run->why)
+            return status;
+        run->why = NULL;
+    }
+    return kiln_examine(run, first_stage(run));
+}
+
 kiln_status kiln_run_nest(NestRun *run, const Setting *setting) {
+    if (is_grid(run->nest))
+        TRY(check_grid(&run->shape));
+    if (run->shape.iterations == 0)
+        return KILN_OK;
     begin_run(run);
-    kiln_status status = examine(run, first_stage(run));
-    return end_run(run, status == KILN_OK ? try_targets(run, setting) : status);
+    kiln_begin_progress(&run->progress, run->nest, whole_nest(run).end);
+    kiln_status status = examine(run, setting);
+    if (kiln_nest_runner)
+        status = kiln_nest_runner(run, setting, status);
+    else if (status == KILN_OK)
+        status = kiln_try_setting(run, setting);
+    if (status == KILN_OK)
+        kiln_end_progress(&run->progress);
+    return end_run(run, status);
 }

@@ -6,7 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
-static const char usage[] = "usage: kiln-info\n\nLists the devices that KILN_DEVICE can name, and what each can do.\n";
+static const char usage[] =
+    "usage: kiln-info [--help | --version]\n\nLists the devices that KILN_DEVICE can name, and what each can do.\n";
 
 static void print_vulkan_device(int index) {
     static const char *const kinds[] = {[DEVICE_DISCRETE] = "discrete GPU",
@@ -31,6 +32,8 @@ static void print_vulkan_device(int index) {
 }
 
 int main(int argc, char **argv) {
+    if (argc == 2 && strcmp(argv[1], "--version") == 0)
+        return puts("kiln-info " KILN_VERSION) < 0;
     if (argc > 1) {
         bool asked = argc == 2 && (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0);
         if (!asked)

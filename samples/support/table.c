@@ -97,6 +97,8 @@ bool table_next_row(Table *table) {
     return device != NULL;
 }
 
+bool table_wants_plain_c(const Table *table) { return table->rows_begun == 1; }
+
 void table_add_transfer(Table *table) {
     kiln_call_stats last = kiln_last_call();
     table->sum.total_ms += last.total_ms;

@@ -42,6 +42,8 @@ typedef struct {
 
 /* Checks and prints the row just run, and selects the next one's device. False after the last. */
 bool table_next_row(Table *table);
+/* Whether this is the first row. A grid kernel has no plain form, so its sample runs a loop there. */
+bool table_wants_plain_c(const Table *table);
 /* Counts the latest compute call in the current row. */
 void table_add_call(Table *table);
 /* Likewise for the latest kiln_keep, kiln_fetch or one of their family. */

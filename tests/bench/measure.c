@@ -1,112 +1,39 @@
 /* Runs a workload as plain C, through Kiln and through the peer, checks that all agree, and measures the last two. */
 #include "measure.h"
-#include "peer/job.h"
 #include "support/common.h"
+#include "trial.h"
+#include "vulkan/job.h"
 
 #include <kiln.h>
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 #define MIB 1048576.0
 enum { STAGING_ALLOWANCE_MIB = 64 };
 
-typedef struct {
-    const Workload *workload;
-    MemoryPath path;
-    void *arrays[MOST_ARRAYS], *references[MOST_ARRAYS];
-} Trial;
-
-/* Whole pages, which the peer needs to import them. They last until the row's process ends. */
-static void *map_pages(size_t bytes) {
-    char *pages = mmap(NULL, bytes + 2 * (size_t)PEER_IMPORT_ALIGNMENT, PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (pages == MAP_FAILED)
-        fail("out of memory");
-    return pages + -(uintptr_t)pages % PEER_IMPORT_ALIGNMENT;
-}
-
-static Trial begin_trial(const Workload *workload, MemoryPath path) {
+static Trial begin_on_vulkan(const Workload *workload, MemoryPath path) {
     if (path == PATH_DEFAULT)
         unsetenv("KILN_MEMORY");
     else
         setenv("KILN_MEMORY", "copy", 1);
     kiln_use_device("vulkan");
-    Trial trial = {.workload = workload, .path = path};
-    for (int k = 0; k < array_count(workload); k++) {
-        const Array *array = &workload->arrays[k];
-        trial.arrays[k] = map_pages(array_bytes(array));
-        if (array->role == INPUT)
-            array->fill(trial.arrays[k], array->count);
-    }
+    Trial trial = begin_trial(workload);
+    trial.is_kept = path == PATH_KEPT;
     return trial;
 }
 
-static void compute_references(Trial *trial) {
-    const Workload *workload = trial->workload;
-    for (int k = 0; k < array_count(workload); k++)
-        trial->references[k] =
-            workload->arrays[k].role == OUTPUT ? map_pages(array_bytes(&workload->arrays[k])) : trial->arrays[k];
-    kiln_use_device("serial");
-    workload->call(workload->n, trial->references);
-    kiln_use_device("vulkan");
-}
-
-static bool matches(const Array *array, const void *got, const void *want) {
-    if (array->tolerance == 0)
-        return memcmp(got, want, array_bytes(array)) == 0;
-    const float *got_floats = got, *want_floats = want;
-    for (int i = 0; i < array->count; i++)
-        if (!(fabsf(got_floats[i] - want_floats[i]) <= array->tolerance * fmaxf(1, fabsf(want_floats[i]))))
-            return false;
-    return true;
-}
-
-/* Also spoils the outputs, so that the next contender cannot pass on them. */
-static void check_outputs(const Trial *trial, const char *contender) {
-    for (int k = 0; k < array_count(trial->workload); k++) {
-        const Array *array = &trial->workload->arrays[k];
-        if (array->role != OUTPUT)
-            continue;
-        if (!matches(array, trial->arrays[k], trial->references[k]))
-            fail("%s's result differs from plain C's", contender);
-        memset(trial->arrays[k], 0xff, array_bytes(array));
-    }
-}
-
-static void run_kiln(const void *context) {
-    const Trial *trial = context;
-    trial->workload->call(trial->workload->n, trial->arrays);
-    /* A call that leaves its results on the device need not have finished when it returns. */
-    for (int k = 0; trial->path == PATH_KEPT && k < array_count(trial->workload); k++)
-        if (trial->workload->arrays[k].role == OUTPUT)
-            kiln_fetch(trial->arrays[k], sizeof(uint32_t));
-}
-
-static kiln_call_stats run_kiln_with_stats(const Trial *trial) {
-    kiln_collect_stats(1);
-    trial->workload->call(trial->workload->n, trial->arrays);
-    kiln_call_stats stats = kiln_last_call();
-    kiln_collect_stats(0);
-    if (strncmp(stats.device, "vulkan", strlen("vulkan")) != 0 || stats.threads < trial->workload->n / 2)
-        fail("Kiln ran %lld threads on %s, so the work did not reach Vulkan", stats.threads, stats.device);
-    return stats;
-}
+static void run_trial(const void *trial) { run_kiln(trial); }
 
 static Figures race(const Trial *trial, Contender peer, bool quick) {
-    const Workload *workload = trial->workload;
-    for (int k = 0; trial->path == PATH_KEPT && k < array_count(workload); k++)
-        kiln_keep(trial->arrays[k], array_bytes(&workload->arrays[k]));
-    run_kiln_with_stats(trial);
-    kiln_call_stats repeated = run_kiln_with_stats(trial);
+    keep_arrays(trial);
+    run_kiln_on(trial, "vulkan");
+    kiln_call_stats repeated = run_kiln_on(trial, "vulkan");
 
-    Figures figures = time_side_by_side((Contender){run_kiln, trial}, peer, quick);
+    Figures figures = time_side_by_side((Contender){run_trial, trial}, peer, quick);
     figures.made_anew = repeated.pipelines + repeated.allocations;
 
-    for (int k = 0; trial->path == PATH_KEPT && k < array_count(workload); k++)
-        kiln_release(trial->arrays[k]);
+    release_arrays(trial);
     check_outputs(trial, "Kiln");
     return figures;
 }
@@ -115,9 +42,11 @@ static void run_peer(const void *job) { peer_run(job); }
 static void run_peer_resident(const void *job) { peer_run_resident(job); }
 
 Figures measure_work(const Workload *workload, MemoryPath path, bool quick) {
-    Trial trial = begin_trial(workload, path);
+    Trial trial = begin_on_vulkan(workload, path);
     compute_references(&trial);
-    Trial peers = begin_trial(workload, path); /* arrays of its own, so that neither warms the cache for the other */
+    kiln_use_device("vulkan");
+    Trial peers =
+        begin_on_vulkan(workload, path); /* arrays of its own, so that neither warms the cache for the other */
     memcpy(peers.references, trial.references, sizeof trial.references);
 
     PeerDevice device = peer_open_device();
@@ -128,8 +57,9 @@ Figures measure_work(const Workload *workload, MemoryPath path, bool quick) {
 }
 
 Figures measure_against_bare_submit(const Workload *workload, MemoryPath path, bool quick) {
-    Trial trial = begin_trial(workload, path);
+    Trial trial = begin_on_vulkan(workload, path);
     compute_references(&trial);
+    kiln_use_device("vulkan");
     PeerDevice device = peer_open_device();
     PeerJob empty = {.device = &device, .compute_only = peer_begin_commands(&device)};
     PEER_CHECK(vkEndCommandBuffer(empty.compute_only));
@@ -156,17 +86,18 @@ Figures measure_peak_memory(const Workload *workload, MemoryPath path) {
     tiny.n = 1;
     for (int k = 0; k < array_count(workload); k++)
         tiny.arrays[k].count = 1;
-    Trial warm_up = begin_trial(&tiny, path);
-    run_kiln_with_stats(&warm_up);
+    Trial warm_up = begin_on_vulkan(&tiny, path);
+    run_kiln_on(&warm_up, "vulkan");
     double before = status_mib("VmRSS:");
 
-    Trial trial = begin_trial(workload, path);
-    run_kiln_with_stats(&trial);
-    kiln_call_stats repeated = run_kiln_with_stats(&trial);
+    Trial trial = begin_on_vulkan(workload, path);
+    run_kiln_on(&trial, "vulkan");
+    kiln_call_stats repeated = run_kiln_on(&trial, "vulkan");
     double growth = status_mib("VmHWM:") - before;
     if (!device.shares_memory)
         growth += (double)repeated.peak_bytes / MIB;
     compute_references(&trial);
+    kiln_use_device("vulkan");
     check_outputs(&trial, "Kiln");
 
     double arrays = 0;

@@ -21,5 +21,7 @@ Figures measure_against_bare_submit(const Workload *workload, MemoryPath path, b
 Figures measure_peak_memory(const Workload *workload, MemoryPath path);
 /* Milliseconds for kilnc on the FFT sample, against clang -O2 -c. */
 Figures measure_translation(bool quick);
+/* Not where the benchmark has been carried without them. */
+bool can_translate(void);
 
 #endif

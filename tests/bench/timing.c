@@ -6,7 +6,7 @@
 
 enum { LEAST_ROUNDS = 7, MOST_ROUNDS = 4001, LEAST_MILLISECONDS = 1500 };
 
-static double now_ms(void) {
+double now_ms(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
@@ -23,7 +23,7 @@ static int by_value(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-static double median(double *times, int count) {
+double median(double *times, int count) {
     qsort(times, (size_t)count, sizeof *times, by_value);
     return times[count / 2];
 }

@@ -15,6 +15,10 @@ typedef struct {
     long long made_anew; /* pipelines and allocations of a repeated Kiln call; negative where that has no meaning */
 } Figures;
 
+double now_ms(void);
+/* Sorts the times. */
+double median(double *times, int count);
+
 /* Runs them in turn, so that both meet the same disturbances, and gives each one's median in milliseconds. With
  * `quick`, each runs just once. */
 Figures time_side_by_side(Contender kiln, Contender peer, bool quick);

@@ -14,6 +14,8 @@ static void run_command(const void *context) {
         fail("%s failed", words[0]);
 }
 
+bool can_translate(void) { return access(BENCH_KILNC, X_OK) == 0 && access(BENCH_CLANG, X_OK) == 0; }
+
 Figures measure_translation(bool quick) {
     char sample[] = BENCH_CHECKOUT "/samples/fft.c", headers[] = "-I" BENCH_CHECKOUT "/include";
     char translation[] = BENCH_SCRATCH "/timed-fft.c", object[] = BENCH_SCRATCH "/timed-fft.o";

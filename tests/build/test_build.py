@@ -1,5 +1,6 @@
 """Kiln as a user's build meets it: installed, as a subdirectory and fetched, with Make and with Ninja."""
 import json
+import os
 import re
 import shlex
 import shutil
@@ -114,8 +115,24 @@ class Installed(ConsumerTest):
         tracing.check_parallel("saxpy", 1000003, {"cpu"}, tracing.parse(result.stderr))
         self.assertNotRegex(succeed(["ldd", work / "saxpy"]).stdout, "clang|LLVM|vulkan|isl|stdc")
 
+    def test_the_manual_on_mpi(self) -> None:
+        work = Build.current.scratch("build-mpi")
+        blocks = dict(re.findall(r"(?ms)^```(\w+)\n(.*?)^```$", (CHECKOUT / "docs/mpi.md").read_text()))
+        (work / "primes.c").write_text(blocks["c"])
+        (work / "CMakeLists.txt").write_text(blocks["cmake"])
+        prefix = work / "prefix"  # the shell would split pkg-config's answer at a space
+        prefix.symlink_to(self.prefix)
+        succeed([Build.current.cmake, "-S", work, "-B", work / "build", f"-DCMAKE_PREFIX_PATH={self.prefix}"])
+        succeed([Build.current.cmake, "--build", work / "build"])
+        settings = {"PATH": f"{prefix}/bin:{os.environ['PATH']}", "KILN_TRACE": "1",
+                    "PKG_CONFIG_PATH": str(prefix / next(self.prefix.rglob("kiln.pc")).parent.relative_to(self.prefix))}
+        for script in blocks["sh"], "mpirun -n 2 build/primes":
+            result = succeed(["sh", "-ec", script], settings, work)
+            self.assertEqual(result.stdout, "9592 primes\n" * 2)
+            tracing.check_parallel("count_primes", 99998, {"cpu"}, tracing.parse(result.stderr))
+
     def test_no_path_of_the_build_is_installed(self) -> None:
-        self.assertEqual({path.name for path in (self.prefix / "bin").iterdir()}, {"kilnc", "kiln-info"})
+        self.assertEqual({path.name for path in (self.prefix / "bin").iterdir()}, {"kilnc", "kiln-cc", "kiln-info"})
         for path in self.prefix.rglob("*"):
             if path.suffix in (".cmake", ".pc"):
                 for folder in CHECKOUT, Build.current.root:
@@ -127,7 +144,9 @@ class Subdirectory(ConsumerTest):
         project = Consumer(Build.current.scratch("build-subdirectory"), "Ninja", f"-DKILN_CHECKOUT={CHECKOUT}",
                            "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", "-DBUILD_TESTING=ON")
         self.assert_only_the_product(project.binary)
-        self.assert_builds(project)
+        # FetchContent adds a subdirectory too, and that test runs the build.
+        commands = succeed(["ninja", "-C", project.binary, "-t", "commands", "app"]).stdout
+        self.assertRegex(commands, r"(?s)-o kiln/bin/kilnc .*KilnTranslate\.cmake.*-o app .*kiln/runtime/libkiln\.a")
 
 
 class FetchContent(ConsumerTest):
@@ -143,7 +162,8 @@ class FetchContent(ConsumerTest):
         git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
         for command in ["init", "--initial-branch=main"], ["add", "."], ["commit", "--message=Copy"]:
             succeed([*git, *command], isolated, origin)
-        self.assert_builds(Consumer(work, "Unix Makefiles", f"-DKILN_GIT_URL={origin.as_uri()}"))
+        launcher = f"-DCMAKE_C_COMPILER_LAUNCHER={Path(__file__).with_name('reuse_objects.sh')};{Build.current.root}"
+        self.assert_builds(Consumer(work, "Unix Makefiles", f"-DKILN_GIT_URL={origin.as_uri()}", launcher))
 
 
 class WithoutTests(ConsumerTest):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from harness import tracing
 from harness.case import Case
-from harness.tools import Build, Result, run, succeed
+from harness.tools import Build, Result, run
 
 SOURCE = Path(__file__).with_name("permute.c")
 
@@ -16,8 +16,7 @@ class RuntimeErrors(unittest.TestCase):
     def setUpClass(cls) -> None:
         build = Build.current
         cls.work = build.scratch("runtime-errors")
-        succeed([build.kilnc, SOURCE, "-o", cls.work / "permute.c"])
-        succeed(build.link_command([cls.work / "permute.c"], cls.work / "permute"))
+        build.make_program(SOURCE, cls.work / "permute")
 
     def run_with(self, settings: dict[str, str]) -> Result:
         return run([self.work / "permute"], {"XDG_CACHE_HOME": str(self.work)} | settings)

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from .tools import Command, require
 
-DIRECTIVES = {"device", "down", "env", "error", "fails", "flags", "glsl", "may-refuse", "parallel", "peak", "serial",
-              "tolerance", "up", "warning", "with"}
+DIRECTIVES = {"device", "down", "env", "error", "fails", "flags", "glsl", "kernels", "lanes", "may-refuse", "parallel",
+              "peak", "schedule", "serial", "tolerance", "up", "warning", "with"}
 
 
 class Case:
@@ -28,6 +28,15 @@ class Case:
         """FILE:LINE of each line that holds the comment `here`."""
         lines = enumerate(self.text.splitlines(), 1)
         return [f"{self.path.name}:{number}" for number, line in lines if "/* here */" in line]
+
+    @property
+    def stored_output(self) -> Path:
+        """The reference of a program that is not plain C, since it has grid kernels."""
+        return self.path.with_suffix(".out")
+
+    @property
+    def runs_as_plain_c(self) -> bool:
+        return not self.says("fails") and not self.stored_output.exists()
 
     @property
     def other_sources(self) -> list[Path]:

@@ -1,4 +1,5 @@
 """Runs one test program: translates it, builds it, and compares it on every device with its own plain C build."""
+import platform
 import re
 from pathlib import Path
 
@@ -13,6 +14,12 @@ SETTINGS = [
     {"KILN_DEVICE": "vulkan"},
     {"KILN_DEVICE": "auto"},
 ]
+
+USUAL_WIDTH = 8 if platform.machine() == "x86_64" else 4
+# These spend their time in compiling and running kernels, and ask little of the runtime that others do not.
+ONLY_TRANSLATED_WITH_SANITIZERS = (r"programs/(arithmetic|lanes|core/(?!guard|overlap|indirect|many_arg)"
+                                   r"|offload/(?!kept|sort|row_table|csr|resident|struct_of|filter_ex|hist|prefix))"
+                                   r"|correct_program|many_tiny_calls")
 
 WARNINGS = ["-Wall", "-Wextra"]
 
@@ -75,10 +82,13 @@ class Program:
         build, others = self.build, self.case.other_sources
         include = f"-I{build.include}"
         # gcc 12 miscompiles some of the references at -O2.
-        plain_gcc = self.compile([build.gcc, "-O1", include, self.case.path, *others, "-pthread", "-lm", "-o",
-                                  self.work / "plain"])
+        linking: Command = [*others, "-pthread", "-lm"] if self.case.runs_as_plain_c else ["-c"]
+        plain_gcc = self.compile([build.gcc, "-O1", include, self.case.path, *linking, "-o", self.work / "plain"])
         plain_clang = self.compile([build.clang, "-fsyntax-only", include, self.case.path])
-        gcc = self.compile(build.link_command([self.translation, *others], self.executable))
+        # Each width of gang takes as long to compile as all the rest of a program.
+        widths = [] if self.case.says("lanes") else [f"-DKILN_LANE_WIDTHS={USUAL_WIDTH}"]
+        gcc = self.compile([*build.link_command([self.translation, *others], self.executable),
+                            *([] if build.sanitizers else widths)])
         clang = self.compile([build.clang, "-fsyntax-only", include, "-DKILN_RUNTIME", self.translation])
         for plain, translated in (plain_gcc, gcc), (plain_clang, clang):
             new = warnings_of(translated) - warnings_of(plain)
@@ -101,18 +111,27 @@ class Program:
             difference = output.first_difference(result.stdout, reference, case.tolerance)
             require(not difference, str(difference))
             tracing.check(case, env, result.stderr)
+            if "KILN_CPU_ISA" in setting:
+                widths = {4} if setting["KILN_CPU_ISA"] == "sse2" else {4, 8, 16}
+                tracing.check_lanes(" ".join(case.says("lanes")).split(), widths, result.stderr)
         except Failure as failure:
             raise Failure(f"{failure}\n{result}") from None
 
     def check_runs(self) -> None:
         settings = SETTINGS + [{"KILN_DEVICE": device} for device in self.case.says("device")]
+        if self.case.says("lanes"):
+            settings += [{"KILN_DEVICE": "cpu", "KILN_CPU_ISA": isa} for isa in ("sse2", "avx2", "avx512")]
         reference = ""
         if self.build.sanitizers:  # to keep CI short; the ordinary build runs them all
             settings = SETTINGS[1:3]
+        for schedule in self.case.says("schedule"):
+            forced = SETTINGS[2] | {"KILN_SCHEDULE": schedule.split()[0]}
+            settings = [*settings, forced, forced | {"KILN_SLICES": "3"}]
         if self.case.says("fails"):
             settings = [setting for setting in settings if setting["KILN_DEVICE"] not in ("serial", "auto")]
         else:
-            reference = succeed([self.work / "plain"], self.case.environment, self.work).stdout
+            reference = (succeed([self.work / "plain"], self.case.environment, self.work).stdout
+                         if self.case.runs_as_plain_c else self.case.stored_output.read_text())
             require(reference.strip(), "the program prints nothing to compare")
         for setting in settings:
             self.check_run(setting, reference)
@@ -127,5 +146,7 @@ def check(build: Build, path: Path) -> None:
         program.check_refusal()
         return
     program.translate()
+    if build.sanitizers and re.search(ONLY_TRANSLATED_WITH_SANITIZERS, str(path)):
+        return
     program.build_both()
     program.check_runs()

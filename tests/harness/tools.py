@@ -69,6 +69,7 @@ class Build:
     clang: str
     spirv_val: str
     sanitizers: str
+    libclang_include: str
 
     current: ClassVar[Build]  # for unittest cases, which take no arguments
 
@@ -100,3 +101,9 @@ class Build:
         level = "-O0" if sanitize else "-O2"  # optimising checked kernels takes minutes
         return [self.gcc, level, *sanitize, f"-I{self.include}", "-DKILN_RUNTIME", *sources, self.runtime,
                 *self.link_flags.split(), "-o", program]
+
+    def make_program(self, source: Path, program: Path, kilnc_flags: Command = (), cc_flags: Command = ()) -> None:
+        """Translates and links one source, without optimising. The generated C stays beside the program."""
+        translated = program.with_suffix(".c")
+        succeed([self.kilnc, source, *kilnc_flags, "-o", translated])
+        succeed([*self.link_command([translated], program), "-O0", *cc_flags])

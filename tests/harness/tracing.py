@@ -42,6 +42,11 @@ def check_bytes(case: Case, lines: list[Line]) -> None:
             require(0 < total <= int(most), f"{field} is {total} bytes; it must be above 0 and at most {most}")
 
 
+def check_schedule(name: str, functions: list[str], lines: list[Line]) -> None:
+    found = {line["call"] for line in lines if line.get("schedule") == name}
+    require(found == set(functions), f"{sorted(found)} ran in {name}, and {sorted(functions)} should have")
+
+
 def check(case: Case, env: Mapping[str, str], stderr: str) -> None:
     lines = parse(stderr)
     kinds = device_kinds(env["KILN_DEVICE"].split(",")[-1])
@@ -54,5 +59,17 @@ def check(case: Case, env: Mapping[str, str], stderr: str) -> None:
             calls_of(function, lines)
         else:
             check_parallel(function, int(least), kinds, lines)
+    for name, *functions in map(str.split, case.says("schedule")):
+        if env.get("KILN_SCHEDULE") == name and "KILN_SLICES" not in env:
+            check_schedule(name, functions, lines)
+    for function, count in map(str.split, case.says("kernels") if kinds == {"cpu"} else []):
+        require(all(call["kernels"] == count for call in calls_of(function, lines)),
+                f"{function} did not run {count} kernels")
     if env.get("KILN_MEMORY") == "copy":
         check_bytes(case, lines)
+
+
+def check_lanes(functions: list[str], widths: set[int], stderr: str) -> None:
+    for function in functions:
+        used = {int(call["lanes"]) for call in calls_of(function, parse(stderr))}
+        require(used & widths, f"{function} ran with lanes={max(used)}, not {' or '.join(map(str, sorted(widths)))}")

@@ -45,6 +45,7 @@ kiln_strict_warnings(numerics_device_plain)
 
 add_executable(numerics_device device_test.c)
 kiln_add_sources(numerics_device "${generated}/kiln_kernels.c")
+target_compile_options(numerics_device PRIVATE -O1 -DKILN_LANE_WIDTHS=8) # or compiling takes a minute
 add_executable(numerics_device_rest)
 kiln_add_sources(numerics_device_rest device_rest_test.c)
 

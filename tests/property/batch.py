@@ -11,6 +11,10 @@ HERE = Path(__file__).resolve().parent
 SETTINGS = {
     "vulkan-copy": {"KILN_DEVICE": "vulkan", "KILN_MEMORY": "copy"},
     "vulkan": {"KILN_DEVICE": "vulkan"},
+    "vulkan-slices": {"KILN_DEVICE": "vulkan", "KILN_MEMORY": "copy", "KILN_SLICES": "5"},
+    "tiles": {"KILN_DEVICE": "vulkan", "KILN_MEMORY": "copy", "KILN_SCHEDULE": "tiles"},
+    "rows": {"KILN_DEVICE": "vulkan", "KILN_MEMORY": "copy", "KILN_SCHEDULE": "rows"},
+    "split": {"KILN_DEVICE": "vulkan+vulkan+cpu", "KILN_MEMORY": "copy"},
     "cpu": {"KILN_DEVICE": "cpu"},
 }
 
@@ -35,7 +39,7 @@ class Outcome:
             self.undefined.add(call)
         elif verdict == "ok":
             self.compared[setting].add(call)
-            if int(threads) > 1 and device.startswith(SETTINGS[setting]["KILN_DEVICE"]):
+            if int(threads) > 1 and device.startswith(tuple(SETTINGS[setting]["KILN_DEVICE"].split("+"))):
                 self.parallel[setting].add(call)
         elif verdict == "refused" and setting != "cpu" and self.was_warned_of(detail):
             self.refused += 1
@@ -52,8 +56,8 @@ class Outcome:
 
 
 class Runner:
-    def __init__(self, build: Build, work: Path, prelude: str, reference_compiler: str) -> None:
-        self.build, self.work, self.reference_compiler = build, work, reference_compiler
+    def __init__(self, build: Build, work: Path, prelude: str, reference_compiler: str, lanes: int) -> None:
+        self.build, self.work, self.reference_compiler, self.lanes = build, work, reference_compiler, lanes
         self.prelude = f'#include <kiln.h>\n#include "driver.h"\n{prelude}'
         self.flags = ["-c", "-w", "-pipe", f"-I{build.include}", f"-I{HERE}"]
         parts = ["driver", "guarded", "observe"]
@@ -83,7 +87,8 @@ class Runner:
             named = [outcome for outcome in outcomes if f"_{outcome.program.seed}'" in text]
             for outcome in [owner] if owner else named or outcomes:
                 outcome.warnings.append(text)
-        result = run([self.build.gcc, *self.flags, "-O0", "-DKILN_RUNTIME", name, "translated.c"], cwd=self.work)
+        lanes = ["-O1", f"-DKILN_LANE_WIDTHS={self.lanes}"] if self.lanes else ["-O0"]
+        result = run([self.build.gcc, *self.flags, *lanes, "-DKILN_RUNTIME", name, "translated.c"], cwd=self.work)
         return result if result.status != 0 else None
 
     def link(self) -> None:
@@ -96,7 +101,7 @@ class Runner:
         """After a crash it goes on with the next call."""
         calls = [f"{index} {number} {call.encode()}\n" for index, outcome in enumerate(outcomes)
                  for number, call in enumerate(outcome.program.calls)]
-        # Compiling shaders is most of the time: lavapipe does it unoptimised, and once for both Vulkan runs.
+        # Compiling shaders is most of the time: lavapipe does it unoptimised, and once for all the Vulkan runs.
         env = SETTINGS[setting] | {"GALLIVM_PERF": "nopt", "XDG_CACHE_HOME": str(self.work / "cache")}
         while calls:
             (self.work / "calls.txt").write_text("".join(calls))

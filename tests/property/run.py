@@ -56,10 +56,10 @@ def judge(kind: Kind, outcomes: list[Outcome]) -> None:
     require(undefined <= kind.undefined_share * calls, "too many calls were left out")
 
 
-def check(build: Build, name: str, seeds: range, show_serial: bool) -> None:
+def check(build: Build, name: str, seeds: range, show_serial: bool, lanes: int) -> None:
     kind = KINDS[name]
     work = build.scratch(f"property-{name}-{seeds.start}")
-    runner = Runner(build, work, kind.prelude, kind.reference_compiler(build))
+    runner = Runner(build, work, kind.prelude, kind.reference_compiler(build), lanes)
     outcomes = []
     for start in range(0, len(seeds), BATCH_SIZE):
         for outcome in runner.check([kind.generate(seed) for seed in seeds[start:start + BATCH_SIZE]]):
@@ -78,12 +78,13 @@ def main() -> int:
     parser.add_argument("--first", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=int, default=100)
     parser.add_argument("--show-serial", action="store_true", help="also print independent nests that ran in order")
+    parser.add_argument("--lanes", type=int, choices=(0, 4, 8, 16), default=0, help="build CPU kernels for this width")
     arguments = parser.parse_args()
     if arguments.first < 0 or arguments.count < 1:
         parser.error("--first must be at least 0, and --count at least 1")
     try:
         seeds = range(arguments.first, arguments.first + arguments.count)
-        check(Build.load(arguments.build), arguments.kind, seeds, arguments.show_serial)
+        check(Build.load(arguments.build), arguments.kind, seeds, arguments.show_serial, arguments.lanes)
     except Failure as failure:
         print(f"FAIL: {failure}")
         return 1

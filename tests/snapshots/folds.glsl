@@ -3,11 +3,16 @@
 // kilnc marks every float operation NoContraction in the SPIR-V, as if all were `precise`.
 #extension GL_EXT_buffer_reference : require
 #extension GL_EXT_shader_explicit_arithmetic_types : require
+#extension GL_KHR_shader_subgroup_arithmetic : require
+#extension GL_KHR_shader_subgroup_ballot : require
+#extension GL_KHR_shader_subgroup_shuffle : require
+#extension GL_EXT_shader_subgroup_extended_types_int64 : require
 #extension GL_EXT_shader_atomic_int64 : require
 
 layout(local_size_x_id = 0) in;
 layout(constant_id = 1) const bool kiln_probe_loops = false;
 layout(constant_id = 2) const bool kiln_wide = false;
+layout(constant_id = 6) const int kiln_schedule = 0;
 layout(constant_id = 3) const bool kiln_exact_driver = false;
 
 layout(push_constant, std430) uniform kiln_Dispatch {
@@ -24,12 +29,10 @@ layout(buffer_reference, std430, buffer_reference_align = 4) buffer int_ref { in
 layout(buffer_reference, std430, buffer_reference_align = 8) buffer uint64_t_ref { uint64_t value; };
 layout(buffer_reference, std430, buffer_reference_align = 4) buffer uint_ref { uint value; };
 
-shared State kiln_states[gl_WorkGroupSize.x];
+layout(constant_id = 7) const bool kiln_near = false;
+shared int subgroup_sums[kiln_schedule == 0 ? 257 : 1];
 
-
-State start() {
-    return State(0);
-}
+uint64_t kiln_offset(uint64_t bytes) { return kiln_near ? uint(bytes) : bytes; }
 int load_int(uint64_t address) {
     int_ref memory = int_ref(address);
     return memory.value;
@@ -40,18 +43,60 @@ State iteration(State state, int64_t pass) {
     int sum = state.sum;
     int i = 0;
     i = int(uint(i) + uint(pass));
-    sum = sum + load_int(x + 4ul * uint64_t(i));
+    sum = sum + load_int(x + kiln_offset(4ul * uint64_t(i)));
     i = i + 1;
     next = state;
     next.sum = sum;
     return next;
 }
 
-State combine(State earlier, State later) {
-    State next;
-    next = earlier;
-    next.sum = int(uint(earlier.sum) + uint(later.sum));
-    return next;
+State start() {
+    return State(0);
+}
+
+bool is_elected() {
+    return subgroupElect();
+}
+
+int subgroup_number() {
+    return int(gl_SubgroupID);
+}
+
+int subgroup_count() {
+    return int(gl_NumSubgroups);
+}
+
+bool is_elected_1() {
+    return subgroupElect();
+}
+
+State sum_over_group(State own) {
+    State sums;
+    int joint;
+    int joint_1;
+    int joint_2;
+    int joint_3;
+    sums = own;
+    joint = subgroupAdd(sums.sum);
+    if (is_elected()) {
+        subgroup_sums[subgroup_number()] = joint;
+    }
+    barrier();
+    if (subgroup_number() == 0) {
+        sums.sum = 0;
+        joint_1 = subgroupExclusiveAdd(1);
+        joint_2 = subgroupAdd(1);
+        for (; joint_1 < subgroup_count(); joint_1 = joint_1 + joint_2) {
+            sums.sum = sums.sum + subgroup_sums[joint_1];
+        }
+        joint_3 = subgroupAdd(sums.sum);
+        if (is_elected_1()) {
+            subgroup_sums[256] = joint_3;
+        }
+    }
+    barrier();
+    sums.sum = subgroup_sums[256];
+    return sums;
 }
 uint64_t load_uint64(uint64_t address) {
     uint64_t_ref memory = uint64_t_ref(address);
@@ -77,18 +122,12 @@ void main() {
     uint kiln_span = uint(min(max(kiln_end, kiln_start) - kiln_start, uint64_t(kiln_items * kiln_stride)));
     State kiln_state = start();
     for (uint kiln_item = 0u; kiln_item < kiln_span; kiln_item += kiln_stride) {
-        uint64_t kiln_index = kiln_start + kiln_item;
+        uint64_t kiln_index = kiln_wide ? kiln_start + kiln_item : uint(kiln_start) + kiln_item;
         kiln_state = iteration(kiln_state, int64_t(kiln_index));
     }
-    kiln_states[kiln_lane] = kiln_state;
-    for (uint kiln_step = 1u; kiln_step < kiln_lanes; kiln_step *= 2u) {
-        barrier();
-        uint kiln_left = 2u * kiln_step * kiln_lane;
-        if (kiln_left < kiln_lanes)
-            kiln_states[kiln_left] = combine(kiln_states[kiln_left], kiln_states[kiln_left + kiln_step]);
-    }
+    kiln_state = sum_over_group(kiln_state);
     if (kiln_lane == 0u) {
-        store_State(load_uint64(kiln_control + 24ul) + 4ul * kiln_group, kiln_states[0]);
+        store_State(load_uint64(kiln_control + 24ul) + 4ul * kiln_group, kiln_state);
     }
     if (kiln_probe_loops) {
         uint kiln_trace = 0u;
@@ -126,12 +165,10 @@ layout(buffer_reference, std430, buffer_reference_align = 4) buffer int_ref { in
 layout(buffer_reference, std430, buffer_reference_align = 8) buffer uint64_t_ref { uint64_t value; };
 layout(buffer_reference, std430, buffer_reference_align = 4) buffer uint_ref { uint value; };
 
+layout(constant_id = 7) const bool kiln_near = false;
 shared State kiln_states[gl_WorkGroupSize.x];
 
-
-State start() {
-    return State(0);
-}
+uint64_t kiln_offset(uint64_t bytes) { return kiln_near ? uint(bytes) : bytes; }
 int load_int(uint64_t address) {
     int_ref memory = int_ref(address);
     return memory.value;
@@ -142,13 +179,17 @@ State iteration(State state, int64_t pass) {
     int count = state.count;
     int i = 0;
     i = int(uint(i) + uint(pass));
-    if (load_int(x + 4ul * uint64_t(i)) > 0) {
+    if (load_int(x + kiln_offset(4ul * uint64_t(i))) > 0) {
         count = count + 1;
     }
     i = i + 1;
     next = state;
     next.count = count;
     return next;
+}
+
+State start() {
+    return State(0);
 }
 
 State combine_scans(State earlier, State later) {
@@ -181,7 +222,7 @@ void main() {
     uint kiln_span = uint(min(max(kiln_end, kiln_start) - kiln_start, uint64_t(kiln_items * kiln_stride)));
     State kiln_state = start();
     for (uint kiln_item = 0u; kiln_item < kiln_span; kiln_item += kiln_stride) {
-        uint64_t kiln_index = kiln_start + kiln_item;
+        uint64_t kiln_index = kiln_wide ? kiln_start + kiln_item : uint(kiln_start) + kiln_item;
         kiln_state = iteration(kiln_state, int64_t(kiln_index));
     }
     kiln_states[kiln_lane] = kiln_state;
@@ -211,6 +252,7 @@ void main() {
 // kilnc marks every float operation NoContraction in the SPIR-V, as if all were `precise`.
 #extension GL_EXT_buffer_reference : require
 #extension GL_EXT_shader_explicit_arithmetic_types : require
+#extension GL_KHR_shader_subgroup_ballot : require
 #extension GL_EXT_shader_atomic_int64 : require
 
 layout(local_size_x_id = 0) in;
@@ -229,16 +271,47 @@ layout(push_constant, std430) uniform kiln_Dispatch {
 struct State {
     int count;
 };
-layout(buffer_reference, std430, buffer_reference_align = 8) buffer uint64_t_ref { uint64_t value; };
 layout(buffer_reference, std430, buffer_reference_align = 4) buffer int_ref { int value; };
+layout(buffer_reference, std430, buffer_reference_align = 8) buffer uint64_t_ref { uint64_t value; };
 layout(buffer_reference, std430, buffer_reference_align = 4) buffer uint_ref { uint value; };
 
-uint64_t load_uint64(uint64_t address) {
-    uint64_t_ref memory = uint64_t_ref(address);
-    return memory.value;
+layout(constant_id = 7) const bool kiln_near = false;
+layout(constant_id = 5) const bool kiln_idle_loads = false;
+
+uint64_t kiln_offset(uint64_t bytes) { return kiln_near ? uint(bytes) : bytes; }
+uint64_t kiln_unless_idle(uint64_t address) {
+    if (kiln_idle_loads && gl_WorkGroupSize.x > 1u)
+        return address + (gl_LocalInvocationID.x & kiln_items >> 31);
+    if (kiln_idle_loads)
+        return mix(address, kiln_control, subgroupBallot(true).x == 0u);
+    return address;
 }
 int load_int(uint64_t address) {
+    int_ref memory = int_ref(kiln_unless_idle(address));
+    return memory.value;
+}
+void store_int(uint64_t address, int value) {
     int_ref memory = int_ref(address);
+    memory.value = value;
+}
+
+State iteration(State state, int64_t pass) {
+    State next;
+    int count = state.count;
+    int i = 0;
+    i = int(uint(i) + uint(pass));
+    if (load_int(x + kiln_offset(4ul * uint64_t(i))) > 0) {
+        int old = count;
+        count = count + 1;
+        store_int(out_1 + kiln_offset(4ul * uint64_t(old)), load_int(x + kiln_offset(4ul * uint64_t(i))));
+    }
+    i = i + 1;
+    next = state;
+    next.count = count;
+    return next;
+}
+uint64_t load_uint64(uint64_t address) {
+    uint64_t_ref memory = uint64_t_ref(kiln_unless_idle(address));
     return memory.value;
 }
 State load_State(uint64_t address) {
@@ -255,26 +328,6 @@ State combine_scans(State earlier, State later) {
 State start(State prefix) {
     return State(prefix.count);
 }
-void store_int(uint64_t address, int value) {
-    int_ref memory = int_ref(address);
-    memory.value = value;
-}
-
-State iteration(State state, int64_t pass) {
-    State next;
-    int count = state.count;
-    int i = 0;
-    i = int(uint(i) + uint(pass));
-    if (load_int(x + 4ul * uint64_t(i)) > 0) {
-        int old = count;
-        count = count + 1;
-        store_int(out_1 + 4ul * uint64_t(old), load_int(x + 4ul * uint64_t(i)));
-    }
-    i = i + 1;
-    next = state;
-    next.count = count;
-    return next;
-}
 void store_uint(uint64_t address, uint value) {
     uint_ref memory = uint_ref(address);
     memory.value = value;
@@ -288,7 +341,7 @@ void main() {
     uint kiln_span = uint(min(max(kiln_end, kiln_start) - kiln_start, uint64_t(kiln_items * kiln_stride)));
     State kiln_state = start(combine_scans(load_State(load_uint64(kiln_control + 32ul) + 4ul * kiln_group), load_State(load_uint64(kiln_control + 40ul) + 4ul * (uint64_t(kiln_group) * kiln_lanes + kiln_lane))));
     for (uint kiln_item = 0u; kiln_item < kiln_span; kiln_item += kiln_stride) {
-        uint64_t kiln_index = kiln_start + kiln_item;
+        uint64_t kiln_index = kiln_wide ? kiln_start + kiln_item : uint(kiln_start) + kiln_item;
         kiln_state = iteration(kiln_state, int64_t(kiln_index));
     }
     if (kiln_probe_loops) {
@@ -326,8 +379,10 @@ layout(push_constant, std430) uniform kiln_Dispatch {
 layout(buffer_reference, std430, buffer_reference_align = 1) buffer uint8_t_ref { uint8_t value; };
 layout(buffer_reference, std430, buffer_reference_align = 4) buffer uint_ref { uint value; };
 
+layout(constant_id = 7) const bool kiln_near = false;
 shared uint bins_bins_shared[2048];
 
+uint64_t kiln_offset(uint64_t bytes) { return kiln_near ? uint(bytes) : bytes; }
 uint8_t load_uint8(uint64_t address) {
     uint8_t_ref memory = uint8_t_ref(address);
     return memory.value;
@@ -348,7 +403,7 @@ void update_bins_1(uint64_t address, uint value) {
 void iteration(int64_t pass) {
     int i = 0;
     i = int(uint(i) + uint(pass));
-    update_bins_1(bins + 4ul * uint64_t(int(load_uint8(bytes + uint64_t(i)))), 1u);
+    update_bins_1(bins + 4ul * uint64_t(int(load_uint8(bytes + kiln_offset(uint64_t(i))))), 1u);
     i = i + 1;
 }
 void store_uint(uint64_t address, uint value) {
@@ -367,7 +422,7 @@ void main() {
     }
     barrier();
     for (uint kiln_item = 0u; kiln_item < kiln_span; kiln_item += kiln_stride) {
-        uint64_t kiln_index = kiln_start + kiln_item;
+        uint64_t kiln_index = kiln_wide ? kiln_start + kiln_item : uint(kiln_start) + kiln_item;
         iteration(int64_t(kiln_index));
     }
     barrier();

@@ -25,10 +25,9 @@ layout(buffer_reference, std430, buffer_reference_align = 4) buffer vec3_ref { v
 layout(buffer_reference, std430, buffer_reference_align = 4) buffer float_ref { float value; };
 layout(buffer_reference, std430, buffer_reference_align = 4) buffer uint_ref { uint value; };
 
-uint kiln_divide(uint value, uint count, uint kiln_inverse) {
-    uint kiln_guess = uint(uint64_t(value) * kiln_inverse >> 32); // at most 1 too small
-    return kiln_guess + uint(value - kiln_guess * count >= count);
-}
+layout(constant_id = 7) const bool kiln_near = false;
+
+uint64_t kiln_offset(uint64_t bytes) { return kiln_near ? uint(bytes) : bytes; }
 vec3 load_vec3(uint64_t address) {
     vec3_ref memory = vec3_ref(address);
     return memory.value;
@@ -47,13 +46,18 @@ void iteration(int64_t pass, int64_t pass_1) {
     r = int(uint(r) + uint(pass));
     int c = 0;
     c = int(uint(c) + uint(pass_1));
-    vec3 p = load_vec3(points + 12ul * uint64_t(r * columns + c));
+    vec3 p = load_vec3(points + kiln_offset(12ul * uint64_t(r * columns + c)));
     if (!(by == 0.0)) {
         p.z = p.z + by;
     }
-    store_float(out_1 + 4ul * uint64_t(r * columns + c), squared(p));
+    store_float(out_1 + kiln_offset(4ul * uint64_t(r * columns + c)), squared(p));
     c = c + 1;
     r = r + 1;
+}
+uint kiln_divide(uint value, uint count, uint kiln_inverse) {
+    uint kiln_guess, kiln_fraction;
+    umulExtended(value, kiln_inverse, kiln_guess, kiln_fraction); // at most 1 too small
+    return kiln_guess + uint(value - kiln_guess * count >= count);
 }
 void store_uint(uint64_t address, uint value) {
     uint_ref memory = uint_ref(address);
@@ -68,7 +72,7 @@ void main() {
     uint kiln_span = uint(min(max(kiln_end, kiln_start) - kiln_start, uint64_t(kiln_items * kiln_stride)));
     uint kiln_inverse_1 = 0xffffffffu / max(uint(count_1), 1u);
     for (uint kiln_item = 0u; kiln_item < kiln_span; kiln_item += kiln_stride) {
-        uint64_t kiln_index = kiln_start + kiln_item;
+        uint64_t kiln_index = kiln_wide ? kiln_start + kiln_item : uint(kiln_start) + kiln_item;
         uint64_t kiln_outer = kiln_index;
         uint64_t kiln_inner_1;
         if (kiln_wide) {

@@ -22,6 +22,9 @@ layout(push_constant, std430) uniform kiln_Dispatch {
 layout(buffer_reference, std430, buffer_reference_align = 4) buffer float_ref { float value; };
 layout(buffer_reference, std430, buffer_reference_align = 4) buffer uint_ref { uint value; };
 
+layout(constant_id = 7) const bool kiln_near = false;
+
+uint64_t kiln_offset(uint64_t bytes) { return kiln_near ? uint(bytes) : bytes; }
 float load_float(uint64_t address) {
     float_ref memory = float_ref(address);
     return memory.value;
@@ -34,7 +37,7 @@ void store_float(uint64_t address, float value) {
 void iteration(int64_t pass) {
     int i = 0;
     i = int(uint(i) + uint(pass));
-    store_float(y + 4ul * uint64_t(i), a * load_float(x + 4ul * uint64_t(i)) + load_float(y + 4ul * uint64_t(i)));
+    store_float(y + kiln_offset(4ul * uint64_t(i)), a * load_float(x + kiln_offset(4ul * uint64_t(i))) + load_float(y + kiln_offset(4ul * uint64_t(i))));
     i = i + 1;
 }
 void store_uint(uint64_t address, uint value) {
@@ -49,7 +52,7 @@ void main() {
     uint kiln_stride = kiln_lanes;
     uint kiln_span = uint(min(max(kiln_end, kiln_start) - kiln_start, uint64_t(kiln_items * kiln_stride)));
     for (uint kiln_item = 0u; kiln_item < kiln_span; kiln_item += kiln_stride) {
-        uint64_t kiln_index = kiln_start + kiln_item;
+        uint64_t kiln_index = kiln_wide ? kiln_start + kiln_item : uint(kiln_start) + kiln_item;
         iteration(int64_t(kiln_index));
     }
     if (kiln_probe_loops) {

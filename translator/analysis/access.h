@@ -17,6 +17,7 @@ typedef struct Access {
     bool is_write;
     bool is_on_host;    /* in a nest's prologue or epilogue */
     bool follows_store; /* in the text, on some path */
+    bool is_blurred;    /* it stands for any other to its object, or without a base, to anywhere */
     bool is_leaf;       /* one scalar of an aggregate that another access reads whole */
 
     Atom *base; /* null if it is not known where the pointer comes from */
@@ -24,11 +25,12 @@ typedef struct Access {
     int64_t size;
     Atom *value;                           /* that it loads, where that is followed */
     const Poly *extent_begin, *extent_end; /* a helper's promise, from the base */
+    const Stmt *promise;
 
     /* Set by find_axes. */
     const struct Access *table; /* the read that gave `base`, if that varies */
     const void *family;         /* the same for accesses that are known to be to one array */
-    LIST(Axis) axes;            /* the first is in bytes, and invariant unless it is the only one */
+    LIST(Axis) axes;            /* the first is in bytes; it varies only if it is alone, or within a wider access */
 
     bool is_used;      /* what it reads goes into an address or a loop's count, so it may be scanned */
     bool is_relied_on; /* the analysis takes what it reads to be what was there before the code ran */
@@ -36,5 +38,9 @@ typedef struct Access {
     int bins;          /* as in Stmt */
 } Access;
 typedef LIST(Access *) AccessList;
+
+static inline bool is_restricted(const Access *access) {
+    return access->base && access->base->var && access->base->var->is_restrict;
+}
 
 #endif

@@ -8,6 +8,22 @@ static const Poly *operation(AtomKind kind, const Poly *a, const Poly *b, bool n
     return a && b ? atom_poly(intern_atom((Atom){.kind = kind, .a = a, .b = b, .is_nonnegative = nonnegative})) : NULL;
 }
 
+bool has_atom(const Poly *p, AtomKind kind) {
+    AtomList atoms = atoms_of(p, true);
+    FOR_EACH (atom, atoms)
+        if (atom->kind == kind)
+            return true;
+    return false;
+}
+
+bool varies_with_data(const Poly *p) {
+    AtomList atoms = atoms_of(p, true);
+    FOR_EACH (atom, atoms)
+        if (atom->loop && (atom->kind == ATOM_LOAD || atom->kind == ATOM_UNKNOWN))
+            return true;
+    return false;
+}
+
 Atom *atom_of_kind(const Poly *p, AtomKind kind) {
     Atom *atom = sole_atom(p);
     return atom && atom->kind == kind ? atom : NULL;
@@ -106,6 +122,15 @@ static int64_t small_ceiling(const Poly *a, const Poly *b) {
     return 0;
 }
 
+/* As in `x < 0 ? x + width : x`, which stays within its row. */
+static bool wraps_around(const Poly *condition, const Poly *index) {
+    AtomList tested = atoms_of(condition, true);
+    FOR_EACH (term, index->terms)
+        if (term.degree == 1 && term.atoms[0]->loop && llabs(term.coefficient) == 1 && CONTAINS(tested, term.atoms[0]))
+            return true;
+    return false;
+}
+
 const Poly *choice(const Poly *condition, const Poly *then, const Poly *otherwise) {
     int64_t value = 0;
     if (is_number(condition, &value))
@@ -120,7 +145,7 @@ const Poly *choice(const Poly *condition, const Poly *then, const Poly *otherwis
     const Poly *only = a == constant(0) ? b : b == constant(0) ? a : NULL;
     /* As in `y == 0 ? here : here - width`, a step of one row or none. */
     if (only && condition->loop && !only->loop && only->terms.count == 1 && !is_number(only, NULL) &&
-        !has_pointer(only))
+        !has_pointer(only) && !wraps_around(condition, common))
         return plus(common, times(only, choice(condition, constant(only == a), constant(only == b))));
     if (factor > 1)
         return plus(common, scaled(choice(condition, divided_exactly(a, constant(factor)),

@@ -30,6 +30,9 @@ const Poly *any_of(const Poly *a, const Poly *b);
 const Poly *negation(const Poly *condition);
 const Poly *is_nonzero(const Poly *p);
 Atom *atom_of_kind(const Poly *p, AtomKind kind);
+/* These two look at any depth. */
+bool has_atom(const Poly *p, AtomKind kind);
+bool varies_with_data(const Poly *p);
 /* Splits a condition at its ATOM_ALLs. */
 void add_conjuncts(PolyList *conjuncts, const Poly *condition);
 

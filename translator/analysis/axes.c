@@ -214,7 +214,7 @@ static void borrow_for_negative_subscripts(Access *access) {
     }
 }
 
-static bool lay_out(Access *access, NumberList constants, PolyList symbolic) {
+static bool lay_out(Access *access, NumberList constants, PolyList symbolic, bool bytes_may_vary) {
     int count = 1 + constants.count + symbolic.count;
     Axis *axes = NEW_ARRAY(Axis, count);
     const Poly *rest = access->offset;
@@ -235,7 +235,7 @@ static bool lay_out(Access *access, NumberList constants, PolyList symbolic) {
         if (!axes[k].subscript)
             return false;
     borrow_for_negative_subscripts(access);
-    return rest && !rest->loop;
+    return rest && (bytes_may_vary || !rest->loop);
 }
 
 /* The constant that an upper bound is sure not to exceed; else null. */
@@ -267,14 +267,52 @@ static bool overflows_row(AccessList family, int axis) {
     return highest && is_nonnegative(shifted(minus(highest, lowest), -length));
 }
 
+static bool shares_an_atom(AtomList atoms, const Poly *p) {
+    AtomList own = atoms_of(varying_part(p), false);
+    FOR_EACH (atom, own)
+        if (atom->loop && CONTAINS(atoms, atom))
+            return true;
+    return false;
+}
+
+/* As where the last tile of a row is cut short: bounded apart, the tiles and their elements would overrun the row. */
+static bool is_clipped(const Family *family, int axis) {
+    FOR_EACH (access, family->accesses) {
+        PolyList facts = family->symbolic.count ? facts_in(access->context) : (PolyList){0};
+        FOR_EACH (fact, facts) {
+            AtomList atoms = atoms_of(fact, true);
+            if (shares_an_atom(atoms, access->axes.items[axis].subscript) &&
+                shares_an_atom(atoms, access->axes.items[axis + 1].subscript))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Beside `copy = p[i]`, the k of `p[i].v[k] = x` can be no axis, since the copy spans all its values and no test at the
+ * call could pass. It goes into the bytes instead. Gives the strides that are left. */
+static NumberList without_spanned(const Family *family, NumberList strides) {
+    int64_t widest = 0;
+    bool is_written = false;
+    FOR_EACH (access, family->accesses) {
+        widest = access->size > widest ? access->size : widest;
+        is_written |= access->is_write;
+    }
+    NumberList left = {0};
+    FOR_EACH (stride, strides)
+        if (stride >= widest)
+            PUSH(left, stride);
+    return is_written && left.count ? left : strides;
+}
+
 static bool lay_out_family(const Family *family, int most_constants) {
-    NumberList constants = constant_strides(family, most_constants);
+    NumberList all = constant_strides(family, most_constants), constants = without_spanned(family, all);
     bool works = true;
     FOR_EACH (access, family->accesses)
-        works &= lay_out(access, constants, family->symbolic);
+        works &= lay_out(access, constants, family->symbolic, constants.count < all.count);
     for (int axis = 1; works && axis < constants.count; axis++)
-        works = !overflows_row(family->accesses, axis);
-    return works || (constants.count > 1 && lay_out_family(family, constants.count - 1));
+        works = !overflows_row(family->accesses, axis) && !is_clipped(family, axis);
+    return works || (all.count > 1 && lay_out_family(family, all.count - 1));
 }
 
 static void find_family_axes(const Run *run, AccessList family) {
@@ -290,13 +328,9 @@ static void find_family_axes(const Run *run, AccessList family) {
 
 bool is_in_frame(const Access *access) { return access->base && access->base->kind == ATOM_FRAME; }
 
-bool is_data_dependent(const Access *access) {
-    AtomList atoms = atoms_of(access->offset, true);
-    FOR_EACH (atom, atoms)
-        if (atom->loop && (atom->kind == ATOM_LOAD || atom->kind == ATOM_UNKNOWN))
-            return true;
-    return false;
-}
+bool is_in_shared(const Access *access) { return is_in_frame(access) && access->base->var->storage == STORAGE_SHARED; }
+
+bool is_data_dependent(const Access *access) { return varies_with_data(access->offset); }
 
 /* `2 * (j - j % s) + j % s` has the subscripts j / s and j % s. */
 static const Poly *with_quotients(const Poly *offset) {
@@ -334,10 +368,22 @@ static void find_family(const Run *run, Access *access) {
     }
 }
 
+/* As in `name[k++] = c`: where nothing else limits a subscript, C's rule that it stays in its row does. Elsewhere the
+ * tests at the call also catch a program that breaks the rule. */
+static void keep_in_row(Access *access) {
+    const Poly *within = access->promise ? NULL : minus(access->offset, access->extent_begin);
+    const Poly *room = within ? shifted(minus(access->extent_end, access->offset), -access->size) : NULL;
+    if (!room || access->expr->type->holds_pointers || has_atom(within, ATOM_LOAD) ||
+        (unscanned_bound(access, within, true) && unscanned_bound(access, within, false)))
+        return;
+    access->context = guarded(guarded(access->context, within), room);
+}
+
 void find_axes(Run *run) {
     LIST(AccessList *) families = {0};
     Table members = {0};
     FOR_EACH (access, run->accesses) {
+        keep_in_row(access);
         find_family(run, access);
         if (!access->base || is_in_frame(access))
             continue;

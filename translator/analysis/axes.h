@@ -11,7 +11,8 @@
  * One whose table cannot be told loses its base. */
 void find_axes(Run *run);
 
-bool is_in_frame(const Access *access);
+bool is_in_frame(const Access *access); /* or in the group's memory */
+bool is_in_shared(const Access *access);
 /* Whether an address depends on more than counters and the host's values. */
 bool is_data_dependent(const Access *access);
 

@@ -17,7 +17,7 @@ const Poly *lower_bound(Bounder *bounder, const Context *context, const Poly *p)
     return scaled(upper_bound(bounder, context, scaled(p, -1)), -1);
 }
 
-const Poly *greatest_product(const Poly *a_low, const Poly *a_high, const Poly *b_low, const Poly *b_high) {
+static const Poly *greatest_product(const Poly *a_low, const Poly *a_high, const Poly *b_low, const Poly *b_high) {
     if (is_nonnegative(a_low) && is_nonnegative(b_low))
         return times(a_high, b_high);
     return greatest(greatest(times(a_low, b_low), times(a_low, b_high)),
@@ -59,12 +59,47 @@ static const Poly *bound_with(Bounder *b, const Context *context, Split split, c
     return upper_bound(b, context, plus(times(split.coefficient, value), split.rest));
 }
 
+static bool depends_on_slice(const Poly *p) {
+    AtomList atoms = {0};
+    add_atoms(&atoms, p, true);
+    FOR_EACH (atom, atoms)
+        if (atom->kind == ATOM_FIRST || atom->kind == ATOM_LAST)
+            return true;
+    return false;
+}
+
+/* An invariant condition that fails if the slice holds no iteration in which this one holds. */
+static const Poly *may_hold_in_slice(const Bounder *b, const Context *context, const Poly *condition) {
+    const Poly *may = truth(true);
+    PolyList conjuncts = {0};
+    add_conjuncts(&conjuncts, b->sliced && !b->is_rough ? condition : NULL);
+    FOR_EACH (conjunct, conjuncts) {
+        Bounder rough = {.sliced = b->sliced, .is_rough = true};
+        const Poly *most = is_index_like(conjunct) ? upper_bound(&rough, context, conjunct) : NULL;
+        if (most && depends_on_slice(most))
+            may = all_of(may, most);
+    }
+    return may;
+}
+
+/* Leaving out a branch that a slice never takes keeps the slices of a clamped stencil from all reaching the edges. */
+static const Poly *bound_by_branches(Bounder *b, const Context *context, Split split) {
+    const Atom *atom = split.atom;
+    const Poly *then = bound_with(b, guarded(context, atom->c), split, atom->a);
+    const Poly *otherwise = bound_with(b, guarded(context, negation(atom->c)), split, atom->b);
+    const Poly *either = greatest(then, otherwise);
+    if (!either)
+        return NULL;
+    const Poly *taken = choice(may_hold_in_slice(b, context, atom->c),
+                               choice(may_hold_in_slice(b, context, negation(atom->c)), either, then), otherwise);
+    return taken == either ? either : tighter_bound(either, taken);
+}
+
 /* An atom that is one of its two operands. */
 static const Poly *bound_by_cases(Bounder *b, const Context *context, Split split, bool is_upper) {
     const Atom *atom = split.atom;
     if (atom->kind == ATOM_SELECT)
-        return greatest(bound_with(b, guarded(context, atom->c), split, atom->a),
-                        bound_with(b, guarded(context, negation(atom->c)), split, atom->b));
+        return bound_by_branches(b, context, split);
     const Poly *first = bound_with(b, context, split, atom->a), *second = bound_with(b, context, split, atom->b);
     return (atom->kind == ATOM_MIN) == is_upper ? tighter_bound(first, second) : greatest(first, second);
 }
@@ -90,6 +125,16 @@ static const Poly *eliminate_latest(Bounder *b, const Context *context, const Po
         return bound_monotonic(b, context, split, true);
     if (is_linear && is_nonnegative(scaled(split.coefficient, -1)))
         return bound_monotonic(b, context, split, false);
+    const Poly *by_cases =
+        is_linear && split.atom->kind == ATOM_SELECT ? bound_by_cases(b, context, split, true) : NULL;
+    if (by_cases) /* whatever the coefficient's sign, as in `j == 0 ? j + n - 1 : j - 1` */
+        return by_cases;
+    if (b->splits_signs && is_linear && !split.coefficient->loop) {
+        const Poly *rising = bound_monotonic(b, context, split, true);
+        const Poly *falling = rising ? bound_monotonic(b, context, split, false) : NULL;
+        if (choice(split.coefficient, rising, falling))
+            return choice(split.coefficient, rising, falling);
+    }
     const Poly *atom = atom_poly(split.atom);
     const Poly *product =
         greatest_product(lower_bound(b, context, atom), upper_bound(b, context, atom),

@@ -11,6 +11,8 @@ typedef struct {
     const Loop *sliced;   /* runs from ATOM_FIRST to ATOM_LAST only; may be null */
     AccessList scannable; /* reads whose values may be scanned at the call */
     int before;           /* only those before this position */
+    bool splits_signs;    /* bounds both ways where only the call knows a factor's sign: tighter, and longer */
+    bool is_rough;        /* counts both branches of a choice, whichever the slice takes */
     Table known;
     int steps;
 } Bounder;

@@ -11,7 +11,8 @@ static bool assume_by_scanning(Machine *m, const Context *context, const Poly *c
     int before = m->run->assumptions.count;
     FOR_EACH (conjunct, conjuncts) {
         const Poly *lowest = lower_bound(&(Bounder){.scannable = scannable, .before = INT_MAX}, context, conjunct);
-        if (!lowest || (is_number(lowest, NULL) && constant_term(lowest) < 0)) {
+        if (!lowest || (is_number(lowest, NULL) ? constant_term(lowest) < 0
+                                                : m->subject->blurred.count && !is_nonnegative(lowest))) {
             m->run->assumptions.count = before;
             return false;
         }
@@ -161,5 +162,5 @@ static const Poly *condition_or_null(Machine *m, const Expr *expr) {
 
 const Poly *evaluate_condition(Machine *m, const Expr *expr) {
     const Poly *condition = condition_or_null(m, expr);
-    return condition ? condition : is_nonzero(unknown(m, bool_type()));
+    return condition && !is_too_deep(m, condition) ? condition : is_nonzero(unknown(m, bool_type()));
 }

@@ -6,7 +6,7 @@
 
 enum { LIBRARY_CALL_COST = 20, MOST_CHOICES = 4 };
 
-void count_operations(const Machine *m, int count) { ((Loop *)m->context->loop)->operations += count; }
+static void count_operations(const Machine *m, int count) { ((Loop *)m->context->loop)->operations += count; }
 
 const Poly *evaluate_scalar(Machine *m, const Expr *expr) {
     Value value = evaluate(m, expr);
@@ -230,9 +230,7 @@ static Value evaluate_call(Machine *m, const Expr *expr) {
 
 static const Poly *evaluate_address(Machine *m, const Expr *expr) {
     evaluate(m, operand(expr, 0));
-    const Var *var = root_variable(operand(expr, 0));
-    Atom *start = intern_atom(
-        (Atom){.kind = ATOM_FRAME, .var = var, .type = pointer_type(), .loop = m->run->root, .name = var->name});
+    Atom *start = frame_atom(m, root_variable(operand(expr, 0)));
     return plus(atom_poly(start), operand(expr, 0)->kind == EXPR_VARIABLE ? constant(0) : unknown(m, int64_type()));
 }
 
@@ -240,6 +238,7 @@ static const Poly *evaluate_offset(Machine *m, const Expr *expr) {
     const Poly *pointer = evaluate_scalar(m, operand(expr, 0));
     ADD_ONCE(m->run->scales, constant(expr->integer));
     const Poly *moved = plus(pointer, scaled(unwrapped(evaluate_scalar(m, operand(expr, 1)), 8), expr->integer));
+    m->stepped_from = pointer;
     return moved || !base_of(pointer) ? moved : plus(atom_poly(base_of(pointer)), unknown(m, int64_type()));
 }
 

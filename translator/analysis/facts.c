@@ -36,13 +36,7 @@ static void add_fact(PolyList *facts, const Poly *fact, int *budget) {
     add_consequences(facts, fact, budget);
 }
 
-static bool is_about_counters(const Poly *condition) {
-    AtomList atoms = atoms_of(condition, true);
-    FOR_EACH (atom, atoms)
-        if (atom->loop && (atom->kind == ATOM_LOAD || atom->kind == ATOM_UNKNOWN))
-            return false;
-    return condition->loop != NULL;
-}
+static bool is_about_counters(const Poly *condition) { return condition->loop && !varies_with_data(condition); }
 
 /* `i != 0` is `i < 0 || i > 0`, and often only one side can hold. */
 static void add_guard(PolyList *facts, const Context *outside, const Poly *guard) {

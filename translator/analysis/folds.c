@@ -391,6 +391,14 @@ static void flow_loop(Flow *f, const Stmt *loop) {
     f->is_steered = outer;
 }
 
+static void flow_through_device(Flow *f, const Stmt *stmt) {
+    Form result = used_otherwise(f, f->is_steered ? other_form : free_form);
+    FOR_EACH (argument, stmt->arguments)
+        result = join_forms(result, used_otherwise(f, form_of(f, argument)));
+    if (stmt->target)
+        flow_into(f, stmt->target, result);
+}
+
 static void flow_block(Flow *f, Block block) {
     FOR_EACH (stmt, block) {
         f->stmt = stmt;
@@ -402,6 +410,8 @@ static void flow_block(Flow *f, Block block) {
             flow_if(f, stmt);
         else if (stmt->kind == STMT_LOOP)
             flow_loop(f, stmt);
+        else if (stmt->kind == STMT_DEVICE)
+            flow_through_device(f, stmt);
     }
 }
 

@@ -141,6 +141,8 @@ const Poly *own_limit(Bounder *bounder, const Context *context, const Atom *atom
     case ATOM_COUNTER:
         if (atom->loop == bounder->sliced)
             return atom_poly(intern_atom((Atom){.kind = is_upper ? ATOM_LAST : ATOM_FIRST, .is_nonnegative = true}));
+        if (bounder->sliced && atom->loop->slice_low)
+            return is_upper ? atom->loop->slice_high : atom->loop->slice_low;
         return is_upper ? NULL : constant(0);
     case ATOM_LOAD: return load_limit(q, atom);
     case ATOM_UNKNOWN: return unknown_limit(q, atom);

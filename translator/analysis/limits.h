@@ -1,4 +1,4 @@
-/* The limits that each kind of atom has by its definition. Private to the bounds. */
+/* The limits that each kind of atom has by its definition. */
 #ifndef KILN_ANALYSIS_LIMITS_H
 #define KILN_ANALYSIS_LIMITS_H
 
@@ -9,6 +9,5 @@ const Poly *own_limit(Bounder *bounder, const Context *context, const Atom *atom
 
 /* The better of two upper bounds, either of which may be null. */
 const Poly *tighter_bound(const Poly *a, const Poly *b);
-const Poly *greatest_product(const Poly *a_low, const Poly *a_high, const Poly *b_low, const Poly *b_high);
 
 #endif

@@ -28,7 +28,8 @@ struct Loop {
     const Context *outside;
     const Poly *counter;
     const Poly *count; /* the test holds at most this often, or never if this is negative; null if there is no bound */
-    bool is_counted;   /* the test holds exactly `count` times, unless the loop breaks */
+    const Poly *slice_low, *slice_high; /* the passes that a slice of a grid holds; may be null */
+    bool is_counted;                    /* the test holds exactly `count` times, unless the loop breaks */
     bool breaks;
     LIST(Induction) inductions;
     LIST(Growth) growths;

@@ -3,6 +3,7 @@
 #define KILN_ANALYSIS_MACHINE_H
 
 #include "analysis/algebra.h"
+#include "analysis/origins.h"
 #include "analysis/run.h"
 #include "ir/build.h"
 #include "ir/walk.h"
@@ -19,7 +20,7 @@ typedef struct {
     Atom *base;
     const Poly *begin, *end;
     const Context *context;
-    const Label *label;
+    const Stmt *stmt;
 } Promise;
 
 /* A loop's test is read as if nothing wrapped, and the loop then has that checked. */
@@ -50,6 +51,9 @@ typedef struct {
     TestReading *test;
     VarList changing; /* in the innermost loop */
     DepartureList *breaks;
+    Origins **origins;        /* found when first needed */
+    const Poly *anywhere;     /* the offset of a blurred access */
+    const Poly *stepped_from; /* by the EXPR_OFFSET that was evaluated last */
     int fuel;
 } Machine;
 
@@ -57,6 +61,7 @@ typedef struct {
 Value scalar_value(const Poly *p);
 Value unknown_value(const Machine *m, const Type *type);
 const Poly *unknown(const Machine *m, const Type *type);
+bool is_too_deep(const Machine *m, const Poly *p);
 bool is_followed(const Type *type);
 Value value_of(const Machine *m, const Var *var);
 void set_value(Machine *m, const Var *var, Value value);
@@ -68,7 +73,6 @@ void store_in_variable(Machine *m, const Expr *place, Value value);
 /* evaluate.c */
 Value evaluate(Machine *m, const Expr *expr);
 const Poly *evaluate_scalar(Machine *m, const Expr *expr); /* never null for an integer or pointer */
-void count_operations(const Machine *m, int count);
 
 /* conditions.c */
 const Poly *evaluate_condition(Machine *m, const Expr *expr); /* never null */
@@ -79,13 +83,17 @@ const Poly *fits_type(const Poly *p, const Type *type);
 const Poly *without_wraps(Machine *m, const Poly *p, bool is_address);
 
 /* memory.c */
+Origins *origins_of(const Machine *m);
+/* The address of a variable that is the thread's or the group's own. */
+Atom *frame_atom(const Machine *m, const Var *var);
 Value access_memory(Machine *m, const Expr *place, bool is_write);
 void run_extent(Machine *m, const Stmt *stmt);
 /* Calls `visit` for each value that p's varying choices allow, in the context where it is chosen. */
 void for_each_case(const Poly *p, const Context *context, bool pointers_only, void (*visit)(void *, Source),
                    void *user);
 
-/* run.c, run_loop.c */
+/* run.c, run_loop.c, run_device.c */
+void run_device(Machine *m, const Stmt *stmt);
 void run_block(Machine *m, Block block);
 void run_loop(Machine *m, const Stmt *stmt);
 void leave_loop(Machine *m);

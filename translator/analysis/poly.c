@@ -62,11 +62,22 @@ const Poly *constant(int64_t value) { return term_poly((Term){.coefficient = val
 
 const Poly *atom_poly(Atom *atom) { return term_poly((Term){.degree = 1, .atoms = {atom}, .coefficient = 1}); }
 
+int depth_of(const Poly *p) {
+    int depth = 0;
+    for (int t = 0; p && t < p->terms.count; t++)
+        for (int i = 0; i < p->terms.items[t].degree; i++)
+            depth = p->terms.items[t].atoms[i]->depth < depth ? depth : p->terms.items[t].atoms[i]->depth + 1;
+    return depth;
+}
+
 Atom *fresh_atom(Atom atom) {
     atom.id = ++atom_count;
     const Poly *operands[] = {atom.a, atom.b, atom.c};
-    for (int i = 0; i < COUNT_OF(operands); i++)
+    atom.depth = 0;
+    for (int i = 0; i < COUNT_OF(operands); i++) {
         atom.loop = inner_of(atom.loop, operands[i] ? operands[i]->loop : NULL);
+        atom.depth = depth_of(operands[i]) > atom.depth ? depth_of(operands[i]) : atom.depth;
+    }
     atom.is_pointer |= atom.type == pointer_type();
     atom.is_nonnegative |= atom.type && !atom.type->is_signed;
     return duplicate(&atom, sizeof atom);

@@ -58,7 +58,8 @@ typedef struct Atom {
     /* The innermost loop in whose passes it varies. Null if the host can work it out before the code runs. */
     const Loop *loop;
 
-    int id; /* later than those of its operands */
+    int id;    /* later than those of its operands */
+    int depth; /* the greatest of its operands' */
     bool is_pointer, is_nonnegative;
     int64_t most; /* of a choice between small numbers that are not negative; else 0 */
     const char *name;
@@ -94,6 +95,7 @@ const Poly *scaled(const Poly *a, int64_t factor);
 const Poly *shifted(const Poly *a, int64_t amount);
 
 bool is_number(const Poly *p, int64_t *value); /* `value` may be null */
+int depth_of(const Poly *p);                   /* to which its atoms nest */
 int64_t constant_term(const Poly *p);
 Atom *sole_atom(const Poly *p); /* if the polynomial is nothing else */
 bool is_nonnegative(const Poly *p);

@@ -2,7 +2,7 @@
 #include "analysis/machine.h"
 
 /* Expressions to evaluate before helpers are no longer looked into and loops no longer studied. */
-enum { FUEL = 400000 };
+enum { FUEL = 400000, FUEL_AMONG_BLURRED = 40000 };
 
 static void assign_to(Machine *m, const Expr *target, Value value) {
     if (target->kind == EXPR_DEREF)
@@ -74,6 +74,7 @@ static void run_stmt(Machine *m, const Stmt *stmt) {
     case STMT_LOOP: run_loop(m, stmt); break;
     case STMT_BREAK: leave_loop(m); break;
     case STMT_EXTENT: run_extent(m, stmt); break;
+    case STMT_DEVICE: run_device(m, stmt); break;
     case STMT_OPAQUE: run_opaque(m, stmt); break;
     case STMT_UPDATE:
     case STMT_CALL:
@@ -116,6 +117,18 @@ const Poly *settled_value(const Run *run, const Var *var) {
                  : atom_poly(intern_atom((Atom){.kind = ATOM_INPUT, .var = var, .type = var->type, .name = var->name}));
 }
 
+static void enter_counter(Machine *m, Counter counter) {
+    Loop *parent = (Loop *)m->context->loop;
+    Loop *loop = NEW(Loop, .parent = parent, .depth = parent->depth + 1, .outside = m->context, .count = counter.count,
+                     .stmt = loop_while(integer_constant(bool_type(), true), (Block){0}), .is_counted = true,
+                     .slice_low = counter.slice_low, .slice_high = counter.slice_high);
+    loop->counter = atom_poly(fresh_atom((Atom){.kind = ATOM_COUNTER, .loop = loop, .is_nonnegative = true}));
+    PUSH(parent->children, loop);
+    m->context = NEW(Context, .parent = m->context, .loop = loop, .is_loop_test = true,
+                     .guard = at_least(shifted(counter.count, -1), loop->counter));
+    set_value(m, counter.var, scalar_value(loop->counter));
+}
+
 Run *run_symbolically(const Subject *subject) {
     Run *run = NEW(Run, .root = NEW(Loop, .counter = constant(0), .count = constant(1), .is_counted = true));
     Machine m = {.subject = subject,
@@ -123,10 +136,14 @@ Run *run_symbolically(const Subject *subject) {
                  .context = NEW(Context, .loop = run->root),
                  .addressed = addressed_variables(subject->code),
                  .is_on_host = true,
-                 .fuel = FUEL};
+                 .origins = NEW_ARRAY(Origins *, 1),
+                 .fuel = subject->blurred.count ? FUEL_AMONG_BLURRED : FUEL};
+    m.anywhere = subject->blurred.count ? unknown(&m, int64_type()) : NULL;
     run_block(&m, subject->prologue);
     settle(&m);
     m.is_on_host = false;
+    FOR_EACH (counter, subject->counters)
+        enter_counter(&m, counter);
     run_block(&m, subject->code);
     m.is_on_host = true;
     run_block(&m, subject->epilogue);

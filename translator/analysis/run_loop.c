@@ -74,6 +74,7 @@ static void roll_back(const Study *s, const Machine *before, const Run *run) {
     m->has_stored = before->has_stored;
     m->has_left = false;
     m->run->accesses.count = run->accesses.count;
+    m->run->stray_call = run->stray_call;
     m->run->assumptions.count = run->assumptions.count;
     m->breaks->count = 0;
     s->loop->children.count = 0;
@@ -276,17 +277,37 @@ static const Poly *closed_form(const Study *s, const Course *course, const Poly 
     return as_type(plus(rest, times(step, passes)), course->type);
 }
 
+static const Poly *value_on_leaving(const Departure *departure, const Course *course) {
+    return ((const Value *)map_get(&departure->values, course->var))->items[course->leaf];
+}
+
+static void check_first_base(void *user, Source end) {
+    BaseCheck *check = user;
+    check->stays &= base_of(end.value) == base_of(check->course->first);
+}
+
+/* The course speaks only of whole passes. A pointer may be aimed elsewhere before the test, or on the way out. */
+static bool ends_in_first_object(const Study *s, const Course *course, const Context *at_test) {
+    BaseCheck check = {course,
+                       course->type == pointer_type() && course->kind != COURSE_UNKNOWN && base_of(course->first)};
+    if (check.stays)
+        for_each_case(course->at_test, at_test, true, check_first_base, &check);
+    FOR_EACH (departure, *s->m->breaks)
+        if (check.stays)
+            for_each_case(value_on_leaving(departure, course), departure->context, true, check_first_base, &check);
+    return check.stays;
+}
+
 static const Poly *final_value(const Study *s, Course *course, const Context *at_test, const Poly *passes) {
     const Poly *exact = closed_form(s, course, passes);
     if (exact)
         return exact;
-    bool keeps_base = course->type == pointer_type() && course->kind != COURSE_UNKNOWN && base_of(course->first);
+    bool keeps_base = ends_in_first_object(s, course, at_test);
     course->origin = keeps_base ? atom_poly(base_of(course->first)) : constant(0);
     Atom *after = sole_atom(unknown(s->m, keeps_base ? int64_type() : course->type));
     add_sources(course, after, course->at_test, at_test);
     FOR_EACH (departure, *s->m->breaks)
-        add_sources(course, after, ((const Value *)map_get(&departure->values, course->var))->items[course->leaf],
-                    departure->context);
+        add_sources(course, after, value_on_leaving(departure, course), departure->context);
     return plus(course->origin, atom_poly(after));
 }
 

@@ -46,7 +46,7 @@ static bool may_branch(Question *q, int side) {
     return may;
 }
 
-const char *condition_text(Question *q, int side, const Poly *condition) {
+static const char *condition_text(Question *q, int side, const Poly *condition) {
     const Atom *both = atom_of_kind(condition, ATOM_ALL), *either = atom_of_kind(condition, ATOM_ANY);
     if (!condition || (either && !may_branch(q, side))) {
         q->is_inexact[side] = true;

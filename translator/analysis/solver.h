@@ -23,7 +23,6 @@ typedef struct {
 } Question;
 
 const char *poly_text(Question *q, int side, const Poly *p);
-const char *condition_text(Question *q, int side, const Poly *condition);
 PRINTF_LIKE(2) void require(Question *q, const char *pattern, ...);
 /* Adds what the definitions of p's atoms say. */
 void define_atoms(Question *q, int side, const Poly *p);

@@ -2,6 +2,21 @@
 #include "analysis/machine.h"
 
 enum { MOST_LEAVES = 32 };
+/* A formula deeper than this bounds nothing, and only takes time. Among blurred objects most are of unknown values. */
+enum { DEEPEST_FORMULA = 200, DEEPEST_AMONG_BLURRED = 4 };
+
+bool is_too_deep(const Machine *m, const Poly *p) {
+    return depth_of(p) > (m->subject->blurred.count ? DEEPEST_AMONG_BLURRED : DEEPEST_FORMULA);
+}
+
+static Value without_deep_leaves(const Machine *m, const Type *type, Value value) {
+    FOR_EACH (leaf, value)
+        if (is_too_deep(m, leaf) && !base_of(leaf)) {
+            value = (Value){duplicate((const void *)value.items, (size_t)value.count * sizeof(Poly *)), value.count, 0};
+            value.items[leaf_at] = unknown(m, leaves_of(type).items[leaf_at].type);
+        }
+    return value;
+}
 
 bool is_followed(const Type *type) {
     if (!is_aggregate(type))
@@ -37,7 +52,8 @@ Value unknown_value(const Machine *m, const Type *type) {
 
 Value value_of(const Machine *m, const Var *var) {
     const Value *value = map_get(&m->values, var);
-    if (!is_followed(var->type) || CONTAINS(m->addressed, var) || (value ? !value->count : is_aggregate(var->type)))
+    if (!is_followed(var->type) || CONTAINS(m->addressed, var) || var->storage == STORAGE_SHARED ||
+        (value ? !value->count : is_aggregate(var->type)))
         return unknown_value(m, var->type);
     return value ? *value
                  : scalar_value(atom_poly(
@@ -74,7 +90,7 @@ Value merge_values(const Machine *m, const Type *type, const Poly *condition, Va
     FieldList leaves = leaves_of(type);
     FOR_EACH (leaf, leaves) {
         const Poly *p = merge(leaf.type, condition, then.items[leaf_at], otherwise.items[leaf_at]);
-        PUSH(merged, p ? p : unknown(m, leaf.type));
+        PUSH(merged, p && (!is_too_deep(m, p) || base_of(p)) ? p : unknown(m, leaf.type));
     }
     return merged;
 }
@@ -113,6 +129,7 @@ void store_in_variable(Machine *m, const Expr *place, Value value) {
         return;
     if (!value.count)
         value = unknown_value(m, place->type);
+    value = without_deep_leaves(m, place->type, value);
     if (place->kind != EXPR_VARIABLE) {
         Value old = first < 0 ? unknown_value(m, var->type) : value_of(m, var), whole = {0};
         FOR_EACH (leaf, old)

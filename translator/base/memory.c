@@ -4,7 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CHUNK_BYTES = 1 << 20, ALIGNMENT = 16 };
+/* The fuzzers give each block a chunk of its own, so that the sanitizer sees where it ends. */
+#ifndef CHUNK_BYTES
+#define CHUNK_BYTES (1 << 20)
+#endif
+
+enum { ALIGNMENT = 16 };
 
 typedef struct Chunk {
     struct Chunk *previous;
@@ -56,8 +61,9 @@ void *list_with_room(void *items, int count, int *capacity, size_t item_size) {
 }
 
 int index_of_pointer(const void *items, int count, const void *item) {
+    typedef const void *__attribute__((may_alias)) AnyPointer;
     for (int i = 0; i < count; i++)
-        if (memcmp((const char *)items + (size_t)i * sizeof item, (const void *)&item, sizeof item) == 0)
+        if (((const AnyPointer *)items)[i] == item)
             return i;
     return -1;
 }

@@ -2,6 +2,7 @@
 #ifndef KILN_BASE_SCAN_H
 #define KILN_BASE_SCAN_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* White space, comments and line splices. */
@@ -12,5 +13,11 @@ size_t skip_token(const char *text, size_t at);
 size_t skip_brackets(const char *text, size_t at);
 /* The rest of a directive, without its newline. */
 size_t skip_directive(const char *text, size_t at);
+
+/* The token that starts here, without the line splices in it. */
+const char *token_text(const char *text, size_t at);
+bool is_token(const char *text, size_t at, const char *word);
+/* Whether only spaces and tabs precede this place on its line. */
+bool starts_line(const char *text, size_t at);
 
 #endif

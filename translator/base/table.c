@@ -11,20 +11,25 @@ typedef struct TableEntry {
 
 static size_t hash_of(const void *key, size_t size) {
     uint64_t hash = 0xcbf29ce484222325;
-    for (size_t i = 0; i < size; i++)
+    size_t i = 0;
+    for (uint64_t word; i + sizeof word <= size; i += sizeof word) {
+        memcpy(&word, (const char *)key + i, sizeof word);
+        hash = (hash ^ hash >> 32 ^ word) * 0x9e3779b97f4a7c15;
+    }
+    for (; i < size; i++)
         hash = (hash ^ ((const unsigned char *)key)[i]) * 0x100000001b3;
     return hash ^ hash >> 32;
 }
 
 static Entry *find(const Table *table, const void *key, size_t size, size_t hash) {
-    Entry *entry = table->bucket_count ? table->buckets[hash % table->bucket_count] : NULL;
+    Entry *entry = table->bucket_count ? table->buckets[hash & (table->bucket_count - 1)] : NULL;
     while (entry && !(entry->hash == hash && entry->size == size && memcmp(entry->key, key, size) == 0))
         entry = entry->next;
     return entry;
 }
 
 static void link_entry(Table *table, Entry *entry) {
-    Entry **bucket = &table->buckets[entry->hash % table->bucket_count];
+    Entry **bucket = &table->buckets[entry->hash & (table->bucket_count - 1)];
     entry->next = *bucket;
     *bucket = entry;
 }

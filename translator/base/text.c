@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+enum { LARGEST_FILE = 128 << 20 };
+
 char *format_list(const char *pattern, va_list arguments) {
     char brief[256];
     va_list again;
@@ -129,10 +131,10 @@ bool read_file(const char *path, Text *contents) {
     if (!file)
         return false;
     char block[1 << 14];
-    while (!feof(file) && !ferror(file))
+    while (!feof(file) && !ferror(file) && contents->size <= LARGEST_FILE)
         text_append(contents, block, fread(block, 1, sizeof block, file));
-    bool failed = ferror(file);
-    int cause = errno;
+    bool failed = ferror(file) || contents->size > LARGEST_FILE;
+    int cause = ferror(file) ? errno : EFBIG;
     fclose(file);
     errno = cause;
     return !failed;

@@ -65,21 +65,26 @@ const char *update_text(CWriter *w, const Stmt *update) {
     return format("%s(%s, %s, %s)", update_function(w->file, bins), pointer, value, range);
 }
 
+const char *kernel_parameters(CWriter *w, const Nest *nest, const Function *function, const char *arguments) {
+    w->nest = nest;
+    w->outer_variable = argument_text;
+    StringList parameters = {0};
+    PUSH(parameters, format("const %s *%s", arguments_type(w->file, nest), arguments));
+    if (nest->bins.count)
+        PUSH(parameters, "char *const *kiln_bins");
+    FOR_EACH (var, function->parameters)
+        PUSH(parameters, w->syntax.declaration(&w->syntax, var));
+    return join(parameters, ", ");
+}
+
 static const char *write_stretch(CFile *file, const Nest *nest, const Kernel *kernel, const char *name) {
     const Function *function = kernel->stretch;
     Text text = {0};
     CWriter w = new_c_writer(file, &text);
-    w.nest = nest;
-    w.outer_variable = argument_text;
-    StringList parameters = {0};
-    PUSH(parameters, format("const %s *kiln_arguments", arguments_type(file, nest)));
-    if (nest->bins.count)
-        PUSH(parameters, "char *const *kiln_bins");
-    FOR_EACH (var, function->parameters)
-        PUSH(parameters, w.syntax.declaration(&w.syntax, var));
+    const char *parameters = kernel_parameters(&w, nest, function, "kiln_arguments");
     name = global_name(file, NULL, format("%s_stretch", name));
     text_open(&text, "static __inline__ __attribute__((__always_inline__)) %s %s(%s)",
-              nest->state ? c_type(file, nest->state) : "void", name, join(parameters, ", "));
+              nest->state ? c_type(file, nest->state) : "void", name, parameters);
     print_function_body(&w.syntax, function, function->body);
     text_close(&text, "}");
     text_add(&file->text, text_string(&text));
@@ -113,35 +118,23 @@ static void write_bins(CFile *file, const Nest *nest, Text *out, bool is_start) 
     }
 }
 
-/* Divides once for each row of the innermost loop, and not for each iteration. */
-static void write_loops(CFile *file, const Nest *nest, Text *out, const char *call_start) {
-    if (!nest->inner_counts.count) {
-        text_line(out, "%sfirst, end - first);", call_start);
-        return;
-    }
-    StringList counters = {0};
-    PUSH(counters, "outer");
-    text_open(out, "for (index = first; index < end;)");
-    text_line(out, "kiln_i64 outer = index;");
-    FOR_EACH_REVERSED (count, nest->inner_counts) {
-        text_line(out, "kiln_i64 inner_%d = outer %% arguments.%s;", count_at + 1, argument_field(file, nest, count));
-        text_line(out, "outer /= arguments.%s;", argument_field(file, nest, count));
-        PUSH(counters, format("inner_%d", counters.count));
-    }
-    text_line(out, "kiln_i64 length = kiln_rt_min(arguments.%s - %s, end - index);",
-              argument_field(file, nest, LAST(nest->inner_counts)), LAST(counters));
-    text_line(out, "%s%s, length);", call_start, join(counters, ", "));
-    text_line(out, "index += length;");
-    text_close(out, "}");
+static const char *flags_text(const Nest *nest, LaneChoice lanes) {
+    if (!lanes.widths)
+        return "";
+    return format(" | (KILN_BUILT_LANES & %d) << KILN_RT_WIDTHS_SHIFT%s%s", lanes.widths,
+                  lanes.is_across_iterations && !nest->grid ? " | KILN_RT_IN_LANES" : "",
+                  lanes.tile ? " | KILN_RT_LARGE_PARTS" : "");
 }
 
-const char *write_cpu_kernel(CFile *file, const Nest *nest, const Kernel *kernel) {
+const char *write_cpu_kernel(CFile *file, const Nest *nest, const Kernel *kernel, const char **flags) {
     bool is_survey = kernel == nest->survey;
     const char *stem = is_survey ? format("%s_survey", nest->name) : nest->name,
                *state = nest->state ? c_type(file, nest->state) : NULL;
     const char *stretch = write_stretch(file, nest, kernel, stem),
                *name = global_name(file, NULL, format("%s_on_cpu", stem));
     Text text = {0};
+    LaneChoice lanes = write_lane_functions(file, nest, kernel, stem);
+    *flags = flags_text(nest, lanes);
     text_open(&text,
               "static void %s(const void *given, kiln_i64 first, kiln_i64 end, void *result, const void *prefix)",
               name);
@@ -155,9 +148,7 @@ const char *write_cpu_kernel(CFile *file, const Nest *nest, const Kernel *kernel
         text_line(&text, "char *bins[%d] = {0};", nest->bins.count);
     if (!is_survey)
         write_bins(file, nest, &text, true);
-    write_loops(file, nest, &text,
-                format("%s%s(&arguments, %s%s", state ? "state = " : "", stretch, nest->bins.count ? "bins, " : "",
-                       state ? "state, " : ""));
+    write_iterations(file, nest, &text, name, stretch, lanes);
     if (!is_survey)
         write_bins(file, nest, &text, false);
     if (kernel->combine)

@@ -141,11 +141,31 @@ static const char *declaration_text(Syntax *syntax, const Var *var) {
     if (var->storage != STORAGE_LOCAL || (w->outer_variable && w->outer_variable(w, var)))
         return NULL;
     const char *type = c_type(w->file, var->type);
+    if (var->align > var->type->align)
+        type = format("__attribute__((__aligned__(%d))) %s", var->align, type);
     return format("%s %s", type, variable_text(w, var));
 }
 
+static const char *device_text(Syntax *syntax, const Stmt *stmt) { return c_operation((CWriter *)syntax, stmt); }
+
+void mark_line(CWriter *w, Span span) {
+    bool is_host_code = w->outer_variable && !w->nest;
+    if (is_host_code || (!span.file && !w->marked_file))
+        return;
+    text_line(w->syntax.out, "#line %d%s", span.file ? span.line : 1,
+              span.file == w->marked_file ? "" : format(" %s", quoted(span.file ? span.file : "<kilnc>")));
+    w->marked_file = span.file;
+}
+
+static void mark_statement(Syntax *syntax, Span span) { mark_line((CWriter *)syntax, span); }
+
 CWriter new_c_writer(CFile *file, Text *out) {
-    return (CWriter){.syntax = {out, expr_text, declaration_text, store_text, {0}},
+    return (CWriter){.syntax = {.out = out,
+                                .expr = expr_text,
+                                .declaration = declaration_text,
+                                .store = store_text,
+                                .device = device_text,
+                                .mark_line = mark_statement},
                      .file = file,
                      .names.is_reserved = is_reserved_in_c};
 }

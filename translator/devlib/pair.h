@@ -31,9 +31,15 @@ static inline real upper_half(real x) {
     return from_bits((bits_of(x) + (unit >> 1)) & ~(unit - 1));
 }
 
+/* Vector lanes know this function by name, and use a fused instruction where they have one. */
+static inline real product_error(real a, real b, real product) {
+    real a_hi = upper_half(a), a_lo = a - a_hi, b_hi = upper_half(b), b_lo = b - b_hi;
+    return (((a_hi * b_hi - product) + a_hi * b_lo) + a_lo * b_hi) + a_lo * b_lo;
+}
+
 static inline pair exact_product(real a, real b) {
-    real a_hi = upper_half(a), a_lo = a - a_hi, b_hi = upper_half(b), b_lo = b - b_hi, product = a * b;
-    return (pair){product, (((a_hi * b_hi - product) + a_hi * b_lo) + a_lo * b_hi) + a_lo * b_lo};
+    real product = a * b;
+    return (pair){product, product_error(a, b, product)};
 }
 
 static inline pair pair_add(pair a, pair b) {

@@ -5,17 +5,24 @@
 #include "log.h"
 #include "rounding.h"
 
+/* |x|^y where x is zero or infinite. */
+static inline real extreme_power(real x, real y) { return is_zero(x) == is_negative(y) ? infinity() : 0; }
+
+static inline _Bool has_no_power(real x, real y) {
+    return is_nan(x) || is_nan(y) || (is_negative(x) && is_finite_nonzero(x) && !is_integer(y));
+}
+
 /* |x|^y. An exponent beyond the limit overflows or underflows for every base but 1. */
 static inline real power_of_magnitude(real x, real y) {
     if (is_finite_nonzero(x))
         return exp_of_pair(pair_multiply_real(precise_log(x), limited(y, power_of_two(DIGITS + 12))));
-    return is_zero(x) == is_negative(y) ? infinity() : 0;
+    return extreme_power(x, y);
 }
 
 static inline real pow_of(real x, real y) {
     if (is_zero(y) || bits_of(x) == ONE_BITS)
         return 1;
-    if (is_nan(x) || is_nan(y) || (is_negative(x) && is_finite_nonzero(x) && !is_integer(y)))
+    if (has_no_power(x, y))
         return not_a_number();
     real size = power_of_magnitude(x, y);
     return is_odd_integer(y) ? with_sign(size, x) : size;

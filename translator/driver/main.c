@@ -1,83 +1,64 @@
 /* kilnc, from its command line to its output. */
 #include "analysis/solver.h"
+#include "base/paths.h"
+#include "base/words.h"
+#include "driver/emit.h"
+#include "driver/message_flags.h"
 #include "driver/output.h"
+#include "driver/sarif.h"
+#include "explain/explain.h"
 #include "glsl/glsl.h"
 #include "host/host.h"
-#include "ir/print.h"
-#include "passes/passes.h"
 
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
+#include <sys/stat.h>
 
 /* Both libclang and the translator recurse as deeply as the source nests. Only what is touched takes memory. */
 #define STACK_BYTES ((size_t)1 << 29)
 
-static void write_ir(Text *out, const Nest *nest, const Kernel *kernel) {
-    FunctionList functions = {0};
-    Function *own[] = {kernel->start, kernel->combine, kernel->iteration};
-    text_line(out, "%s %s at line %d", kernel == nest->survey ? "survey" : "kernel", nest->name, nest->span.line);
-    for (int i = 0; i < COUNT_OF(own); i++) {
-        if (!own[i])
-            continue;
-        add_called_functions(&functions, own[i]->body);
-        PUSH(functions, own[i]);
-    }
-    FOR_EACH (function, functions)
-        print_ir_function(out, function);
+/* A folder lets one flag serve all the files of a build. Null for standard output. */
+static const char *report_path(const Options *options) {
+    struct stat status;
+    if (stat(options->report, &status) == 0 && S_ISDIR(status.st_mode))
+        return path_in(options->report, with_suffix(base_name(options->front.path), ".html"));
+    return equal(options->report, "-") ? NULL : options->report;
 }
 
-static void write_kernel(Text *out, const Plan *plan, const Nest *nest, const Kernel *kernel, Emit emit,
-                         Diagnostics *diagnostics) {
-    if (out->size && emit != EMIT_SPIRV)
-        text_add(out, "\n");
-    if (emit == EMIT_IR) {
-        write_ir(out, nest, kernel);
-        return;
+/* Also after an error, which the report then shows. */
+static void explain(const Options *options, const Plan *plan, Diagnostics *diagnostics) {
+    Findings *findings = study(options->front.path, plan, !diagnostics->errors);
+    StringList inputs = {0};
+    PUSH(inputs, options->front.path);
+    append_words(&inputs, plan ? plan->program->dependencies : options->front.helper_files);
+    if (options->explains) {
+        Text text = write_explanation(findings);
+        write_file(inputs, NULL, &text, diagnostics);
     }
-    Shader shader = write_shader(plan, nest, kernel);
-    Spirv spirv = emit == EMIT_SPIRV ? compile_shader(&shader, diagnostics) : (Spirv){0};
-    if (emit == EMIT_GLSL)
-        text_add(out, shader.source);
-    text_append(out, spirv.items, (size_t)spirv.count * sizeof *spirv.items);
-}
-
-static Text write_kernels(const Plan *plan, Emit emit, Diagnostics *diagnostics) {
-    Text out = {0};
-    FOR_EACH (nest, plan->nests) {
-        if (nest->survey)
-            write_kernel(&out, plan, nest, nest->survey, emit, diagnostics);
-        write_kernel(&out, plan, nest, &nest->kernel, emit, diagnostics);
+    if (options->report) {
+        Text page = write_report(findings, diagnostics);
+        write_file(inputs, report_path(options), &page, diagnostics);
     }
-    return out;
 }
 
 static void translate(const Options *options, Diagnostics *diagnostics) {
+    hold_messages(diagnostics);
     Program *program = open_program(&options->front, diagnostics);
-    if (!program)
-        return;
-    Plan *plan = make_plan(program, options->plan, diagnostics);
+    Plan *plan = program ? make_plan(program, options->plan, diagnostics) : NULL;
     Text output = {0};
-    if (!diagnostics->errors)
+    if (plan && !diagnostics->errors)
         output = options->emit == EMIT_C ? write_translation(plan, options->macros, diagnostics)
                                          : write_kernels(plan, options->emit, diagnostics);
-    if (!diagnostics->errors)
+    release_messages(diagnostics);
+    if (options->explains || options->report)
+        explain(options, plan, diagnostics);
+    if (plan && !diagnostics->errors && options->asks_for_output)
         write_outputs(options, program, &output, diagnostics);
-    close_program(program);
+    if (program)
+        close_program(program);
     close_shader_compiler();
     close_solver();
-}
-
-/* Beside the executable, so that an installed tree can be moved. */
-static const char *find_include_folder(void) {
-    char *self = realpath("/proc/self/exe", NULL);
-    const char *folder = self ? format("%.*s/" KILN_INCLUDE_FROM_BIN, (int)(strrchr(self, '/') - self), self) : ".";
-    char *real = realpath(folder, NULL);
-    folder = real ? format("%s", real) : folder;
-    free(self);
-    free(real);
-    return folder;
 }
 
 typedef struct {
@@ -105,13 +86,16 @@ static void run_on_large_stack(Job *job) {
 }
 
 int main(int argc, char **argv) {
-    Job job = {.options.front.include_folder = find_include_folder()};
+    Job job = {.options.front.include_folder = beside_executable(KILN_INCLUDE_FROM_BIN),
+               .diagnostics.has_colour = terminal_has_colour()};
     if (parse_options(argc, argv, &job.options, &job.diagnostics)) {
         if (job.options.emit >= EMIT_HELP)
             fputs(job.options.emit == EMIT_HELP ? usage : "kilnc " KILN_VERSION "\n", stdout);
         else
             run_on_large_stack(&job);
     }
+    if (job.options.gives_sarif)
+        fputs(sarif_log(&job.diagnostics), stderr);
     release_all_memory();
     return job.diagnostics.errors > 0;
 }

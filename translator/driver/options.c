@@ -1,35 +1,13 @@
 #include "driver/options.h"
 
+#include "base/paths.h"
+#include "driver/compiler_flags.h"
+#include "driver/message_flags.h"
+#include "driver/output.h"
+#include "front/database.h"
+
 #include <errno.h>
 #include <string.h>
-
-const char usage[] =
-    "usage: kilnc FILE.c [-o OUTPUT.c] [OPTION]... [-- COMPILER-FLAG...]\n"
-    "\n"
-    "Translates the KILN_COMPUTE functions of a C file into kernels and their launches.\n"
-    "\n"
-    "  -o FILE               write to FILE, not to standard output\n"
-    "  -I, -D, -U, -std=, -include, -isystem, -iquote, -idirafter\n"
-    "                        as for the compiler\n"
-    "  --with FILE.c         look in FILE.c for helpers that have no body here\n"
-    "  --fast-math           use the hardware's float functions and division\n"
-    "  --ordered-sums        keep float sums, scans and scatter-adds in C's order\n"
-    "  --emit=glsl|spirv|ir  write that form of the kernels, not C\n"
-    "  -MD, -MF FILE, -MT TARGET, -MP\n"
-    "                        write a dependency file for make\n"
-    "  -Werror               make warnings errors\n"
-    "  @FILE                 read further arguments from FILE, one a line\n"
-    "  --help, --version\n"
-    "\n"
-    "Of the flags after --, those that change what the source means are used and the others ignored.\n";
-
-static const char *const valued_flags[] = {"-I",       "-D",      "-U",         "-include", "-imacros",
-                                           "-isystem", "-iquote", "-idirafter", "-isysroot"};
-static const char *const meaningful_prefixes[] = {"-std=", "--sysroot=", "-march=", "-msse",        "-mavx",
-                                                  "-mfma", "-mf16c",     "-mbmi",   "-fpack-struct"};
-static const char meaningful_flags[] =
-    "-ansi -pthread -nostdinc -fsigned-char -funsigned-char -fno-signed-char -fno-unsigned-char "
-    "-fshort-enums -fno-short-enums -fshort-wchar -fms-extensions -fgnu89-inline -trigraphs -mms-bitfields";
 
 typedef struct {
     Options *options;
@@ -54,35 +32,18 @@ static const char *value_of(Parser *p, const char *argument, const char *flag) {
 }
 
 static bool parse_compiler_flag(Parser *p, const char *argument) {
-    StringList *flags = &p->options->front.flags;
-    for (int i = 0; i < COUNT_OF(valued_flags); i++) {
-        const char *flag = valued_flags[i], *value = value_of(p, argument, flag);
-        if (!value)
-            continue;
-        PUSH(*flags, flag);
-        PUSH(*flags, value);
-        if (equal(flag, "-D") || equal(flag, "-U"))
-            PUSH(p->options->macros, format("%s%s", flag, value));
-        return true;
-    }
-    bool is_meaningful = is_among(argument, meaningful_flags);
-    for (int i = 0; i < COUNT_OF(meaningful_prefixes); i++)
-        is_meaningful |= starts_with(argument, meaningful_prefixes[i]);
-    if (is_meaningful)
-        PUSH(*flags, argument);
-    else if (equal(argument, "-fopenmp")) /* the flag itself would hide the loops under the pragmas */
-        PUSH(*flags, "-D_OPENMP=201511");
-    else if (is_among(argument, "-ffast-math -Ofast -fno-fast-math"))
-        p->options->plan.fast_math = !equal(argument, "-fno-fast-math");
-    else if (is_among(argument, "-m32 -mx32 -fsingle-precision-constant"))
-        FAIL(p, "'%s' is not supported: kernels would not compute what the compiler does", argument);
-    else
-        return false;
-    return true;
+    static const char *const valued[] = {"-I",       "-D",      "-U",         "-include", "-imacros",
+                                         "-isystem", "-iquote", "-idirafter", "-isysroot"};
+    CommandArgument flag = {.word = argument};
+    for (int i = 0; i < COUNT_OF(valued) && !flag.value; i++)
+        if ((flag.value = value_of(p, argument, valued[i])))
+            flag.word = valued[i];
+    return use_compiler_flag(p->options, flag, NULL, p->diagnostics);
 }
 
 static void parse_emit(Parser *p, const char *form) {
     static const char *const forms[] = {[EMIT_C] = "c", [EMIT_GLSL] = "glsl", [EMIT_SPIRV] = "spirv", [EMIT_IR] = "ir"};
+    p->options->asks_for_output = true;
     for (int i = 0; i < COUNT_OF(forms); i++)
         if (equal(form, forms[i])) {
             p->options->emit = (Emit)i;
@@ -96,32 +57,42 @@ static bool parse_switch(Parser *p, const char *argument) {
     const struct {
         const char *names;
         bool *setting;
-    } switches[] = {{"--fast-math", &o->plan.fast_math},
-                    {"--ordered-sums", &o->plan.ordered_sums},
-                    {"-MD -MMD", &o->writes_dependencies},
-                    {"-MP", &o->adds_phony_targets},
-                    {"-Werror", &p->diagnostics->warnings_are_errors}};
+    } switches[] = {{"--fast-math", &o->plan.fast_math},   {"--ordered-sums", &o->plan.ordered_sums},
+                    {"--check", &o->plan.check},           {"--explain", &o->explains},
+                    {"-MD -MMD", &o->writes_dependencies}, {"-MP", &o->adds_phony_targets}};
     for (int i = 0; i < COUNT_OF(switches); i++)
         if (is_among(argument, switches[i].names))
             return *switches[i].setting = true;
     if (is_among(argument, "-h --help --version"))
         o->emit = equal(argument, "--version") ? EMIT_VERSION : EMIT_HELP;
-    return is_among(argument, "-h --help --version");
+    else if (is_among(argument, "-fdiagnostics-format=text -fdiagnostics-format=sarif"))
+        o->gives_sarif = p->diagnostics->is_silent = ends_with(argument, "sarif");
+    else
+        return apply_message_flag(p->diagnostics, argument);
+    return true;
 }
 
 static bool parse_valued(Parser *p, const char *argument) {
     Options *o = p->options;
     const char *value = NULL;
-    if ((value = value_of(p, argument, "-o")))
+    if ((value = value_of(p, argument, "-o"))) {
         o->output = equal(value, "-") ? NULL : value;
-    else if ((value = value_of(p, argument, "-MF")))
+        o->asks_for_output = true;
+    } else if ((value = value_of(p, argument, "-MF"))) {
         o->dependency_file = value;
-    else if ((value = value_of(p, argument, "-MT")))
-        o->dependency_target = value;
-    else if ((value = value_of(p, argument, "--with")))
+    } else if ((value = value_of(p, argument, "-MT"))) {
+        PUSH(o->dependency_targets, value);
+    } else if ((value = value_of(p, argument, "-MQ"))) {
+        PUSH(o->dependency_targets, for_make(value));
+    } else if ((equal(argument, "-p") || starts_with(argument, "-p=")) && (value = value_of(p, argument, "-p"))) {
+        o->build_folder = value + (argument[2] == '=');
+    } else if ((value = value_of(p, argument, "--with"))) {
         PUSH(o->front.helper_files, value);
-    else if ((value = value_of(p, argument, "--emit")))
+    } else if ((value = value_of(p, argument, "--report"))) {
+        o->report = value;
+    } else if ((value = value_of(p, argument, "--emit"))) {
         parse_emit(p, value);
+    }
     return value != NULL;
 }
 
@@ -129,7 +100,10 @@ static void parse_own(Parser *p, const char *argument) {
     FrontOptions *front = &p->options->front;
     if (parse_switch(p, argument) || parse_valued(p, argument) || parse_compiler_flag(p, argument))
         return;
-    if (*argument == '-')
+    if (starts_with(argument, "-W"))
+        FAIL(p, "unknown warning in '%s'; Kiln's are %s. Put the compiler's flags after --", argument,
+             all_warning_names());
+    else if (*argument == '-')
         FAIL(p, "unknown option '%s'; put the compiler's flags after --, and see --help", argument);
     else if (front->path)
         FAIL(p, "two source files, '%s' and '%s'; translate one at a time, and pass files of helpers with --with",
@@ -138,36 +112,84 @@ static void parse_own(Parser *p, const char *argument) {
         front->path = argument;
 }
 
-static void read_response_file(Parser *p, const char *path) {
-    Text text = {0};
-    if (!read_file(path, &text))
-        FAIL(p, "cannot read '%s': %s", path, strerror(errno));
-    for (const char *line = text_string(&text); *line; line += strspn(line, "\r\n")) {
+static void parse_arguments(Options *options, StringList arguments, Diagnostics *diagnostics) {
+    Parser p = {options, diagnostics, arguments, 0};
+    while (p.next < arguments.count && !equal(arguments.items[p.next], "--"))
+        parse_own(&p, arguments.items[p.next++]);
+    StringList passed = {0};
+    while (++p.next < arguments.count)
+        PUSH(passed, arguments.items[p.next]);
+    use_compiler_flags(options, passed, NULL, diagnostics);
+}
+
+/* The arguments in a response file of kilnc's, which has one on each line. */
+static StringList arguments_in_lines(const char *text) {
+    StringList arguments = {0};
+    for (const char *line = text; *line; line += strspn(line, "\r\n")) {
         int length = (int)strcspn(line, "\r\n");
         if (length)
-            PUSH(p->arguments, format("%.*s", length, line));
+            PUSH(arguments, format("%.*s", length, line));
         line += length;
     }
+    return arguments;
+}
+
+/* CMake lists a translation in place of its source. kiln_add_sources leaves the arguments beside it, the source first.
+ */
+static bool use_translation_of(const char *source, BuildCommand command, Options *options, Diagnostics *diagnostics) {
+    Text text = {0};
+    if (!strstr(command.file, ".kiln/") || !read_file(with_suffix(command.file, ".args"), &text))
+        return false;
+    StringList arguments = arguments_in_lines(text_string(&text));
+    if (!arguments.count || !is_same_file(arguments.items[0], source))
+        return false;
+    Options built = {0};
+    parse_arguments(&built, arguments, diagnostics);
+    options->front.flags = built.front.flags;
+    options->front.helper_files = built.front.helper_files;
+    options->macros = built.macros;
+    options->plan = built.plan;
+    return true;
+}
+
+static void use_build(Parser *p, const char *path, const char *source) {
+    const char *file = ends_with(path, "compile_commands.json") ? path : path_in(path, "compile_commands.json");
+    if (!read_file(file, &(Text){0})) {
+        FAIL(p, "cannot read '%s': %s; CMake writes it with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON", file, strerror(errno));
+        return;
+    }
+    BuildCommandList commands = read_build_commands(format("%.*s.", (int)(base_name(file) - file), file));
+    FOR_EACH (command, commands)
+        if (use_translation_of(source, command, p->options, p->diagnostics))
+            return;
+    FOR_EACH (command, commands)
+        if (is_same_file(command.file, source)) {
+            use_compiler_flags(p->options, command.words, command.folder, p->diagnostics);
+            return;
+        }
+    FAIL(p, "'%s' has no command for '%s'; give its flags to kilnc instead of -p", file, source);
 }
 
 bool parse_options(int argc, char **argv, Options *options, Diagnostics *diagnostics) {
     Parser p = {.options = options, .diagnostics = diagnostics};
     for (int i = 1; i < argc; i++) {
-        if (argv[i][0] == '@')
-            read_response_file(&p, argv[i] + 1);
-        else
+        Text text = {0};
+        if (argv[i][0] != '@')
             PUSH(p.arguments, argv[i]);
-    }
-    for (bool is_own = true; p.next < p.arguments.count;) {
-        const char *argument = p.arguments.items[p.next++];
-        if (equal(argument, "--"))
-            is_own = false;
-        else if (is_own)
-            parse_own(&p, argument);
+        else if (read_file(argv[i] + 1, &text))
+            append_words(&p.arguments, arguments_in_lines(text_string(&text)));
         else
-            parse_compiler_flag(&p, argument);
+            FAIL(&p, "cannot read '%s': %s", argv[i] + 1, strerror(errno));
     }
+    /* The build's flags go first, so that the command line overrides them. */
+    Options given = {0};
+    parse_arguments(&given, p.arguments, &(Diagnostics){.is_silent = true});
+    if (given.build_folder && given.front.path)
+        use_build(&p, given.build_folder, given.front.path);
+    parse_arguments(options, p.arguments, diagnostics);
     options->front.fast_math = options->plan.fast_math;
+    options->front.check = options->plan.check;
+    options->asks_for_output |= !options->explains && !options->report;
     if (!options->front.path && options->emit < EMIT_HELP && !diagnostics->errors)
         FAIL(&p, "no source file; see --help");
     return !diagnostics->errors;

@@ -10,11 +10,16 @@ typedef enum { EMIT_C, EMIT_GLSL, EMIT_SPIRV, EMIT_IR, EMIT_HELP, EMIT_VERSION }
 typedef struct {
     Emit emit;
     const char *output; /* null for standard output */
+    bool asks_for_output, explains;
+    const char *report;
+    const char *build_folder;
     FrontOptions front;
     PlanOptions plan;
     StringList macros; /* each as "-DNAME=VALUE" or "-UNAME" */
     bool writes_dependencies, adds_phony_targets;
-    const char *dependency_file, *dependency_target;
+    const char *dependency_file;
+    StringList dependency_targets; /* as make reads them */
+    bool gives_sarif;
 } Options;
 
 extern const char usage[];

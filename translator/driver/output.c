@@ -1,22 +1,20 @@
 #include "driver/output.h"
 
+#include "base/paths.h"
+
 #include <errno.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool write_and_close(FILE *file, const Text *contents) {
-    bool is_written = fwrite(text_string(contents), 1, contents->size, file) == contents->size;
-    return fclose(file) == 0 && is_written;
+static bool write_all(FILE *file, const Text *contents) {
+    return fwrite(text_string(contents), 1, contents->size, file) == contents->size && fflush(file) == 0;
 }
 
-static const char *resolved_path(const char *path) {
-    char *real = realpath(path, NULL);
-    const char *copy = real ? format("%s", real) : path;
-    free(real);
-    return copy;
+static bool write_and_close(FILE *file, const Text *contents) {
+    bool is_written = write_all(file, contents);
+    return fclose(file) == 0 && is_written;
 }
 
 /* By way of a neighbour that is then renamed, unless it is a device or a pipe. */
@@ -39,26 +37,24 @@ static bool replace_file(const char *path, const Text *contents) {
     return false;
 }
 
-static bool is_an_input(const Program *program, const char *path) {
-    struct stat output, input;
-    if (stat(path, &output) != 0 || !S_ISREG(output.st_mode))
-        return false;
-    FOR_EACH (dependency, program->dependencies)
-        if (stat(dependency, &input) == 0 && input.st_dev == output.st_dev && input.st_ino == output.st_ino)
-            return true;
+static bool is_an_input(StringList inputs, const char *path) {
+    struct stat status;
+    FOR_EACH (input, inputs)
+        if (is_same_file(input, path))
+            return stat(path, &status) == 0 && S_ISREG(status.st_mode);
     return false;
 }
 
-static void write_file(const Program *program, const char *path, const Text *contents, Diagnostics *diagnostics) {
-    if (path && is_an_input(program, path))
+void write_file(StringList inputs, const char *path, const Text *contents, Diagnostics *diagnostics) {
+    if (path && is_an_input(inputs, path))
         report(diagnostics, SEVERITY_ERROR, (Span){0}, "'%s' is an input, and is left as it is; choose another output",
                path);
-    else if (path ? !replace_file(path, contents) : !write_and_close(stdout, contents))
+    else if (path ? !replace_file(path, contents) : !write_all(stdout, contents))
         report(diagnostics, SEVERITY_ERROR, (Span){0}, "cannot write '%s': %s", path ? path : "standard output",
                strerror(errno));
 }
 
-static const char *for_make(const char *path) {
+const char *for_make(const char *path) {
     Text text = {0};
     for (; *path; path++) {
         text_add(&text, *path == '$' ? "$" : *path == ' ' || *path == '#' ? "\\" : "");
@@ -71,7 +67,8 @@ static Text dependency_rules(const Options *options, const Program *program) {
     Text rules = {0}, phony = {0};
     Table seen = {0};
     const char *output = options->output ? options->output : "-";
-    text_add(&rules, format("%s:", options->dependency_target ? options->dependency_target : for_make(output)));
+    text_add(&rules, format("%s:", options->dependency_targets.count ? join(options->dependency_targets, " ")
+                                                                     : for_make(output)));
     FOR_EACH (path, program->dependencies) {
         if (*string_slot(&seen, path))
             continue;
@@ -87,15 +84,14 @@ static Text dependency_rules(const Options *options, const Program *program) {
 static const char *dependency_path(const Options *options) {
     if (options->dependency_file)
         return options->dependency_file;
-    const char *stem = options->output ? options->output : options->front.path, *dot = strrchr(stem, '.');
-    return format("%.*s.d", (int)(dot && !strchr(dot, '/') ? (size_t)(dot - stem) : strlen(stem)), stem);
+    return with_suffix(options->output ? options->output : options->front.path, ".d");
 }
 
 void write_outputs(const Options *options, const Program *program, const Text *contents, Diagnostics *diagnostics) {
     if (options->writes_dependencies || options->dependency_file) {
         Text rules = dependency_rules(options, program);
-        write_file(program, dependency_path(options), &rules, diagnostics);
+        write_file(program->dependencies, dependency_path(options), &rules, diagnostics);
     }
     if (!diagnostics->errors)
-        write_file(program, options->output, contents, diagnostics);
+        write_file(program->dependencies, options->output, contents, diagnostics);
 }

@@ -4,6 +4,10 @@
 
 #include "driver/options.h"
 
+/* To standard output if the path is null. It refuses to replace one of the inputs. */
+void write_file(StringList inputs, const char *path, const Text *contents, Diagnostics *diagnostics);
+/* The dependency file, if it is asked for, and the output. */
 void write_outputs(const Options *options, const Program *program, const Text *contents, Diagnostics *diagnostics);
+const char *for_make(const char *path);
 
 #endif

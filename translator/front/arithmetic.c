@@ -8,33 +8,39 @@ const Expr *promote(const Expr *value) {
     return convert(value, value->type->kind == TYPE_FLOAT ? float_type(4) : int32_type());
 }
 
-static const Expr *settled(Lowering *l, const Expr *value) {
-    return value->kind == EXPR_VARIABLE || value->kind == EXPR_COMPOSE ? value : snapshot(l, value, "z");
-}
-
 static const Type *real_type(const Type *type) { return is_complex(type) ? type->fields.items[0].type : type; }
 
 static const Expr *convert_complex(Lowering *l, const Expr *value, const Type *type) {
     const Type *half = real_type(type);
     if (!is_complex(value->type))
         return compose(type, EXPRS(convert(value, half), zero_of(half)));
-    value = settled(l, value);
+    value = in_parts(l, value);
     const Expr *re = convert(member(value, 0), half), *im = convert(member(value, 1), half);
     if (is_complex(type))
         return compose(type, EXPRS(re, im));
     return type->kind == TYPE_BOOL ? binary(OP_OR, re, im) : re;
 }
 
+/* Null if kernels cannot do it. */
+static const Expr *convert_aggregate(Lowering *l, const Expr *value, const Type *type) {
+    if (is_simd_vector(type) || is_simd_vector(value->type))
+        return convert_vector(l, value, type);
+    if (is_wide_integer(type) || is_wide_integer(value->type))
+        return convert_wide_integer(l, value, type);
+    return is_aggregate(real_type(type)) || is_aggregate(real_type(value->type)) ? NULL
+                                                                                 : convert_complex(l, value, type);
+}
+
 const Expr *convert_value(Lowering *l, const Expr *value, const Type *type) {
-    if (value->type == type)
-        return value;
-    if (is_aggregate(real_type(type)) || is_aggregate(real_type(value->type))) {
-        const Expr *unknown = new_local(l, "unknown", type, value->span);
-        emit(l, NEW(Stmt, .kind = STMT_OPAQUE, .span = value->span, .target = unknown, .effect = EFFECT_NONE,
-                    .arguments = EXPRS(value), .reason = "this conversion is not supported in kernels"));
-        return unknown;
-    }
-    return is_complex(type) || is_complex(value->type) ? convert_complex(l, value, type) : convert(value, type);
+    if (value->type == type || (!is_aggregate(type) && !is_aggregate(value->type)))
+        return convert(value, type);
+    const Expr *converted = convert_aggregate(l, value, type);
+    if (converted)
+        return converted;
+    const Expr *unknown = new_local(l, "unknown", type, value->span);
+    emit(l, NEW(Stmt, .kind = STMT_OPAQUE, .span = value->span, .target = unknown, .effect = EFFECT_NONE,
+                .arguments = EXPRS(value), .reason = "this conversion is not supported in kernels"));
+    return unknown;
 }
 
 static const Type *common_type(const Type *a, const Type *b) {
@@ -43,12 +49,6 @@ static const Type *common_type(const Type *a, const Type *b) {
     if (a->size != b->size)
         return a->size > b->size ? a : b;
     return a->is_signed || b == pointer_type() ? b : a;
-}
-
-static const Expr *call_library(Lowering *l, const char *name, const Expr *left, const Expr *right) {
-    const Program *program = l->front->program;
-    name = format("kiln_op_%s_c%ld", name, 8 * real_type(left->type)->size);
-    return call_function(l, program->library_function(program, name), EXPRS(left, right), left->span);
 }
 
 /* A real operand has no imaginary part, not a zero one: that matters for infinities and signed zeros. */
@@ -60,9 +60,10 @@ static const Expr *complex_arithmetic(Lowering *l, Op op, const Expr *left, cons
     right = convert_value(l, right, right_real ? half : type);
     bool scales = op == OP_MULTIPLY || op == OP_DIVIDE;
     if (scales && !left_real && !right_real)
-        return call_library(l, op == OP_MULTIPLY ? "multiply" : "divide", left, right);
-    left = settled(l, left);
-    right = settled(l, right);
+        return call_library(l, format("kiln_op_%s_c%ld", op == OP_MULTIPLY ? "multiply" : "divide", 8 * half->size),
+                            EXPRS(left, right), left->span);
+    left = in_parts(l, left);
+    right = in_parts(l, right);
     const Expr *re = binary(op, left_real ? left : member(left, 0), right_real ? right : member(right, 0)), *im = NULL;
     if (scales || (!left_real && !right_real))
         im = binary(op, left_real ? left : member(left, 1), right_real ? right : member(right, 1));
@@ -74,8 +75,12 @@ static const Expr *complex_arithmetic(Lowering *l, Op op, const Expr *left, cons
 }
 
 const Expr *arithmetic(Lowering *l, Op op, const Expr *left, const Expr *right) {
+    if (is_simd_vector(left->type) || is_simd_vector(right->type))
+        return vector_arithmetic(l, op, left, right);
     left = promote(left);
     right = promote(right);
+    if (is_wide_integer(left->type) || is_wide_integer(right->type))
+        return wide_arithmetic(l, op, left, right);
     if (is_complex(left->type) || is_complex(right->type))
         return complex_arithmetic(l, op, left, right);
     if (op == OP_SHIFT_LEFT || op == OP_SHIFT_RIGHT)

@@ -21,7 +21,7 @@ static CXType declared_type(CXCursor declaration) {
 static const Expr *size_among(Sizes sizes, CXType type) {
     type = clang_getCanonicalType(type);
     if (!has_variable_size(type)) {
-        int64_t size = type.kind == CXType_Void ? 1 : clang_Type_getSizeOf(type);
+        int64_t size = type.kind == CXType_Void || is_function(type) ? 1 : clang_Type_getSizeOf(type);
         return size < 0 ? NULL : integer_constant(int64_type(), size);
     }
     int dimensions = dimensions_of(type);
@@ -121,6 +121,10 @@ static Sizes sizes_of_expression(Lowering *l, CXCursor expr) {
         if (is_pointer_value(type_of_cursor(each)))
             return sizes_of_expression(l, each);
     return (Sizes){0};
+}
+
+const Expr *size_of_written_type(Lowering *l, CXCursor size, CXType type) {
+    return read_bounds(l, &(Bounds){.declaration = size, .bounds = operands_of(size)}, type, true);
 }
 
 const Expr *size_in_bytes(Lowering *l, CXCursor expr, CXType type) {

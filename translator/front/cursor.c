@@ -1,6 +1,7 @@
 #include "front/cursor.h"
 
 #include "base/scan.h"
+#include "front/hidden.h"
 #include "ir/build.h"
 
 const char *take_string(CXString string) {
@@ -11,23 +12,6 @@ const char *take_string(CXString string) {
 }
 
 const char *name_of(CXCursor cursor) { return take_string(clang_getCursorSpelling(cursor)); }
-
-static const char *path_of(CXFile file) {
-    static Table paths;
-    const char *path = map_get(&paths, file);
-    if (!path) {
-        path = take_string(clang_getFileName(file));
-        map_set(&paths, file, path);
-    }
-    return path;
-}
-
-Span span_at(CXSourceLocation location) {
-    CXFile file = NULL;
-    unsigned line = 0, column = 0;
-    clang_getFileLocation(location, &file, &line, &column, NULL);
-    return (Span){file ? path_of(file) : NULL, (int)line, (int)column};
-}
 
 Span span_of(CXCursor cursor) { return span_at(clang_getCursorLocation(cursor)); }
 
@@ -85,6 +69,17 @@ StringList tokens_of(CXCursor cursor) {
     return words;
 }
 
+const char *first_token(CXCursor cursor) {
+    CXTranslationUnit unit = clang_Cursor_getTranslationUnit(cursor);
+    CXSourceLocation start = clang_getRangeStart(clang_getCursorExtent(cursor));
+    CXToken *tokens = NULL;
+    unsigned count = 0;
+    clang_tokenize(unit, clang_getRange(start, start), &tokens, &count);
+    const char *word = count ? take_string(clang_getTokenSpelling(unit, tokens[0])) : "";
+    clang_disposeTokens(unit, tokens, count);
+    return word;
+}
+
 CursorList fields_of(CXType record) {
     CursorList fields = {0};
     clang_Type_visitFields(record, add_field, &fields);
@@ -104,34 +99,56 @@ bool is_implicit_cast(CXCursor cursor) {
            clang_equalRanges(clang_getCursorExtent(cursor), clang_getCursorExtent(children.items[0]));
 }
 
-CXCursor bare(CXCursor cursor) {
-    while (cursor.kind == CXCursor_ParenExpr || is_implicit_cast(cursor) ||
-           (cursor.kind == CXCursor_UnaryOperator &&
-            clang_getCursorUnaryOperatorKind(cursor) == CXUnaryOperator_Extension))
-        cursor = last_operand(cursor);
-    return cursor;
-}
-
 static CXCursor named_declaration(CXCursor expr) {
     expr = bare(expr);
-    if (expr.kind == CXCursor_GenericSelectionExpr)
-        return named_declaration(selected_association(expr));
     return expr.kind == CXCursor_DeclRefExpr ? clang_getCursorReferenced(expr) : clang_getNullCursor();
 }
 
-/* libclang does not say which was chosen, but the whole has the chosen one's type. */
-CXCursor selected_association(CXCursor generic) {
-    CursorList operands = operands_of(generic);
-    CXCursor chosen = clang_getNullCursor();
-    FOR_EACH (each, operands) {
-        if (each_at == 0 || !clang_equalTypes(clang_getCursorType(each), clang_getCursorType(generic)))
-            continue;
-        if (!clang_Cursor_isNull(chosen) && (clang_Cursor_isNull(named_declaration(each)) ||
-                                             !clang_equalCursors(named_declaration(each), named_declaration(chosen))))
-            return clang_getNullCursor();
-        chosen = each;
-    }
-    return chosen;
+/* The whole has the chosen one's type, which mostly settles it. */
+static CXCursor selected_association(CXCursor generic) {
+    CursorList operands = operands_of(generic), alike = {0};
+    FOR_EACH (each, operands)
+        if (each_at > 0 && clang_equalTypes(clang_getCursorType(each), clang_getCursorType(generic)))
+            PUSH(alike, each);
+    if (alike.count == 1)
+        return alike.items[0];
+    int selected = hidden_selection(generic, operands.count - 1);
+    return selected < 0 ? generic : operands.items[selected + 1];
+}
+
+static CXCursor chosen_operand(CXCursor cursor) {
+    CursorList operands = operands_of(cursor);
+    const Expr *condition = operands.count == 3 && equal(first_token(cursor), "__builtin_choose_expr")
+                                ? evaluate_constant(operands.items[0], bool_type())
+                                : NULL;
+    return condition ? operands.items[condition->integer ? 1 : 2] : cursor;
+}
+
+CXCursor unwrapped_expression(CXCursor cursor) {
+    CXCursor inner = cursor;
+    if (cursor.kind == CXCursor_ParenExpr || (cursor.kind == CXCursor_UnaryOperator &&
+                                              clang_getCursorUnaryOperatorKind(cursor) == CXUnaryOperator_Extension))
+        inner = last_operand(cursor);
+    else if (cursor.kind == CXCursor_GenericSelectionExpr)
+        inner = selected_association(cursor);
+    else if (cursor.kind == CXCursor_UnexposedExpr)
+        inner = chosen_operand(cursor);
+    return inner.data[1] == cursor.data[1] ? cursor : unwrapped_expression(inner);
+}
+
+CXCursor bare(CXCursor cursor) {
+    cursor = unwrapped_expression(cursor);
+    return is_implicit_cast(cursor) ? bare(last_operand(cursor)) : cursor;
+}
+
+bool has_only_constants(CXCursor cursor) {
+    if (cursor.kind == CXCursor_DeclRefExpr)
+        return clang_getCursorReferenced(cursor).kind == CXCursor_EnumConstantDecl;
+    CursorList children = cursor.kind == CXCursor_UnaryExpr ? (CursorList){0} : children_of(cursor);
+    FOR_EACH (child, children)
+        if (!has_only_constants(child))
+            return false;
+    return true;
 }
 
 CXCursor called_function(CXCursor call) {
@@ -148,13 +165,36 @@ CXCursor annotation_of(CXCursor declaration, const char *prefix) {
     return clang_getNullCursor();
 }
 
-bool is_compute_function(CXCursor declaration) {
+static bool has_mark(CXCursor declaration, const char *name) {
     CXCursor mark =
-        declaration.kind == CXCursor_FunctionDecl ? annotation_of(declaration, "compute") : clang_getNullCursor();
-    return !clang_Cursor_isNull(mark) && equal(name_of(mark), "compute");
+        declaration.kind == CXCursor_FunctionDecl ? annotation_of(declaration, name) : clang_getNullCursor();
+    return !clang_Cursor_isNull(mark) && equal(name_of(mark), name);
 }
 
-CXType type_of_cursor(CXCursor cursor) { return clang_getCanonicalType(clang_getCursorType(cursor)); }
+/* A call may see only an unmarked prototype, with the marked definition further down. */
+static bool is_marked(CXCursor declaration, const char *name) {
+    return has_mark(declaration, name) ||
+           (declaration.kind == CXCursor_FunctionDecl && has_mark(clang_getCursorDefinition(declaration), name));
+}
+
+bool is_compute_function(CXCursor declaration) { return is_marked(declaration, "compute"); }
+
+bool is_grid_kernel(CXCursor declaration) {
+    return is_compute_function(declaration) && is_marked(declaration, "kernel");
+}
+
+/* clang pads an atomic struct of an odd size, and gcc does not. */
+CXType plain_type(CXType type) {
+    type = clang_getCanonicalType(type);
+    CXType value = type.kind == CXType_Atomic ? clang_getCanonicalType(clang_Type_getValueType(type)) : type;
+    return type.kind != CXType_Atomic || clang_Type_getSizeOf(value) == clang_Type_getSizeOf(type) ? value : type;
+}
+
+CXType type_of_cursor(CXCursor cursor) { return plain_type(clang_getCursorType(cursor)); }
+
+bool is_function(CXType type) { return type.kind == CXType_FunctionProto || type.kind == CXType_FunctionNoProto; }
+
+bool is_variadic(CXType type) { return type.kind == CXType_FunctionProto && clang_isFunctionTypeVariadic(type); }
 
 bool is_array(CXType type) {
     return type.kind == CXType_ConstantArray || type.kind == CXType_IncompleteArray ||

@@ -18,21 +18,29 @@ CursorList operands_of(CXCursor cursor); /* the children that are expressions */
 CXCursor last_operand(CXCursor cursor);
 CursorList descendants_of(CXCursor cursor);
 StringList tokens_of(CXCursor cursor);
+/* Even if a macro made it. */
+const char *first_token(CXCursor cursor);
 CursorList fields_of(CXType record);
 void **cursor_slot(Table *table, CXCursor declaration);
 
 bool is_implicit_cast(CXCursor cursor);
-/* Without parentheses and implicit casts. */
+/* What parentheses, __extension__, _Generic or __builtin_choose_expr stand for; anything else as it is. */
+CXCursor unwrapped_expression(CXCursor cursor);
+/* The same, and without implicit casts. */
 CXCursor bare(CXCursor cursor);
-/* The association that a _Generic selects, or a null cursor if libclang leaves it in doubt. */
-CXCursor selected_association(CXCursor generic);
+/* Whether it names no variable or function, except to take a size. */
+bool has_only_constants(CXCursor cursor);
 /* The function that a call names, or a null cursor. */
 CXCursor called_function(CXCursor call);
 /* The annotation of a declaration that starts with `prefix`, or a null cursor. */
 CXCursor annotation_of(CXCursor declaration, const char *prefix);
-bool is_compute_function(CXCursor declaration);
+bool is_compute_function(CXCursor declaration); /* grid kernels too */
+bool is_grid_kernel(CXCursor declaration);
 
-CXType type_of_cursor(CXCursor cursor); /* canonical */
+CXType plain_type(CXType type);         /* canonical, and without _Atomic */
+CXType type_of_cursor(CXCursor cursor); /* plain */
+bool is_function(CXType type);
+bool is_variadic(CXType type);
 bool is_array(CXType type);
 /* libclang shows an array parameter as an array, so an array type in a value stands for a pointer. */
 bool is_pointer_value(CXType type);

@@ -1,6 +1,7 @@
 /* Expressions as values. A comparison stays a bool, and _Float16 arithmetic a float, until something converts it. */
+#include "front/hidden.h"
 #include "front/lower.h"
-#include "ir/walk.h"
+#include "ir/bits.h"
 
 /* Everything that walks the IR is recursive. */
 enum { DEEPEST_EXPRESSION = 10000 };
@@ -13,19 +14,28 @@ static const Expr *constant_or_unsupported(Lowering *l, CXCursor cursor, const c
 }
 
 static const Expr *load(Lowering *l, CXCursor cursor) {
-    const Expr *place = lower_place(l, cursor);
-    if (place->type->kind == TYPE_ARRAY)
-        return address_of(place->kind == EXPR_DEREF || root_variable(place) ? place : snapshot(l, place, "list"));
-    bool is_named_constant = place->kind == EXPR_VARIABLE && place->var->storage == STORAGE_CONSTANT;
-    return is_named_constant && !is_aggregate(place->type) ? place->var->value : place;
+    CXType type = type_of_cursor(cursor);
+    if (cursor.kind == CXCursor_CompoundLiteralExpr && !is_array(type))
+        return lower_initialiser(l, last_operand(cursor), type);
+    if (cursor.kind == CXCursor_UnaryOperator && is_function(type))
+        return lower_value(l, last_operand(cursor));
+    const Expr *value = cursor.kind == CXCursor_ArraySubscriptExpr ? lower_ctype_entry(l, cursor) : NULL;
+    value = value ? value : read_lvalue(l, lower_lvalue(l, cursor));
+    if (is_array(type) && value->type->kind == TYPE_ARRAY)
+        return address_of(addressable(l, value));
+    bool is_named_constant = value->kind == EXPR_VARIABLE && value->var->storage == STORAGE_CONSTANT;
+    return is_named_constant && !is_aggregate(value->type) ? value->var->value : value;
 }
 
-static bool has_only_constants(CXCursor cursor) {
-    CursorList inside = descendants_of(cursor);
-    FOR_EACH (each, inside)
-        if (each.kind == CXCursor_DeclRefExpr && clang_getCursorReferenced(each).kind != CXCursor_EnumConstantDecl)
-            return false;
-    return true;
+static const Expr *lower_name(Lowering *l, CXCursor cursor) {
+    return clang_getCursorReferenced(cursor).kind == CXCursor_FunctionDecl
+               ? function_address(l, cursor)
+               : constant_or_unsupported(l, cursor, "this name has no value in a kernel");
+}
+
+static const Expr *cast_to_union(Lowering *l, CXCursor inner, const Type *type) {
+    const Expr *value = convert_value(l, lower_value(l, inner), type_for(l, inner));
+    return value->type == type ? value : with_bits(zero_of(type), 0, 8 * value->type->size, settled(l, value));
 }
 
 static const Expr *lower_cast(Lowering *l, CXCursor cursor) {
@@ -34,6 +44,8 @@ static const Expr *lower_cast(Lowering *l, CXCursor cursor) {
         lower_effects(l, inner);
         return zero_of(int32_type());
     }
+    if (cursor.kind == CXCursor_CStyleCastExpr && is_union(type_of_cursor(cursor)))
+        return cast_to_union(l, inner, type_for(l, cursor));
     /* Such as DBL_MAX, which gcc's float.h writes as a long double. */
     const Expr *folded = why_not_computable(type_of_cursor(inner)) && has_only_constants(inner)
                              ? evaluate_constant(cursor, type_for(l, cursor))
@@ -94,7 +106,10 @@ static const Expr *lower_unexposed(Lowering *l, CXCursor cursor) {
     if (parts.count == 4 &&
         clang_equalRanges(clang_getCursorExtent(parts.items[0]), clang_getCursorExtent(parts.items[1])))
         return lower_short_conditional(l, cursor, parts);
-    const char *reason = "this built-in form is not supported in kernels yet";
+    const Expr *value = lower_builtin_form(l, cursor);
+    if (value)
+        return value;
+    const char *reason = "this built-in form is not supported in kernels";
     return has_only_constants(cursor) ? constant_or_unsupported(l, cursor, reason)
                                       : unsupported(l, cursor, "%s", reason);
 }
@@ -102,28 +117,27 @@ static const Expr *lower_unexposed(Lowering *l, CXCursor cursor) {
 static const Expr *lower_size(Lowering *l, CXCursor cursor) {
     const Expr *size = evaluate_constant(cursor, type_for(l, cursor));
     CXCursor inner = last_operand(cursor);
-    if (!size && !clang_Cursor_isNull(inner) && has_variable_size(type_of_cursor(inner)))
+    if (!size && hidden_operand_type(cursor).kind != CXType_Invalid) {
+        size = size_of_written_type(l, cursor, hidden_operand_type(cursor));
+    } else if (!size && !clang_Cursor_isNull(inner) && has_variable_size(type_of_cursor(inner))) {
+        lower_effects(l, inner);
         size = size_in_bytes(l, inner, type_of_cursor(inner));
-    if (size)
-        return convert(size, type_for(l, cursor));
-    /* sizeof(float[n]) is common in a call of malloc, and touches nothing. */
-    Stmt *stmt = NEW(Stmt, .kind = STMT_OPAQUE, .span = span_of(cursor), .effect = EFFECT_NONE,
-                     .reason = "the size of a variable-length type is not supported in kernels yet");
-    CursorList bounds = operands_of(cursor);
-    FOR_EACH (bound, bounds)
-        PUSH(stmt->arguments, lower_value(l, bound));
-    stmt->target = new_local(l, "size", type_for(l, cursor), stmt->span);
-    emit(l, stmt);
-    return stmt->target;
+    }
+    return size ? convert(size, type_for(l, cursor)) : unsupported(l, cursor, "this size cannot be worked out");
 }
 
-static const Expr *lower_statement_expression(Lowering *l, CXCursor cursor) {
+static const Expr *lower_statement_expression(Lowering *l, CXCursor cursor, bool value_is_used) {
     CursorList statements = children_of(children_of(cursor).items[0]);
     Outline *outline = l->outline;
     l->outline = NULL;
     const Expr *value = zero_of(int32_type());
     FOR_EACH (statement, statements) {
-        if (statement_at == statements.count - 1 && clang_isExpression(statement.kind))
+        bool gives_value = value_is_used && statement_at == statements.count - 1;
+        for (; gives_value && statement.kind == CXCursor_LabelStmt; statement = LAST(children_of(statement))) {
+            l->has_jumps = true;
+            emit(l, label_here(label_for(l, statement), span_of(statement)));
+        }
+        if (gives_value && clang_isExpression(statement.kind))
             value = snapshot(l, lower_value(l, statement), "value");
         else
             lower_statement(l, statement);
@@ -132,16 +146,11 @@ static const Expr *lower_statement_expression(Lowering *l, CXCursor cursor) {
     return value;
 }
 
-static const Expr *lower_generic(Lowering *l, CXCursor cursor) {
-    CXCursor chosen = selected_association(cursor);
-    if (!clang_Cursor_isNull(chosen))
-        return lower_value(l, chosen);
-    CursorList associations = operands_of(cursor);
-    const char *reason = "the choice that this _Generic makes cannot be seen; give its alternatives different types";
-    FOR_EACH (each, associations)
-        if (each_at > 0 && !has_only_constants(each))
-            return unsupported(l, cursor, "%s", reason);
-    return constant_or_unsupported(l, cursor, reason);
+static const Expr *lower_bit_cast(Lowering *l, CXCursor cursor) {
+    const Expr *value = convert_value(l, lower_value(l, last_operand(cursor)), type_for(l, last_operand(cursor)));
+    return value->type->size == type_for(l, cursor)->size && !is_array(type_of_cursor(last_operand(cursor)))
+               ? reinterpret(l, value, type_for(l, cursor))
+               : unsupported(l, cursor, "this cast is not supported in kernels");
 }
 
 static const Expr *lower_imaginary(Lowering *l, CXCursor cursor) {
@@ -155,25 +164,30 @@ static const Expr *lower_by_kind(Lowering *l, CXCursor cursor, bool value_is_use
     case CXCursor_FloatingLiteral:
     case CXCursor_CharacterLiteral:
     case CXCursor_CXXBoolLiteralExpr:
-    case CXCursor_DeclRefExpr: return constant_or_unsupported(l, cursor, "this name has no value in a kernel");
+        return constant_or_unsupported(l, cursor, "this literal has no value in a kernel");
+    case CXCursor_DeclRefExpr: return lower_name(l, cursor);
     case CXCursor_CXXNullPtrLiteralExpr: return zero_of(pointer_type());
+    case CXCursor_AddrLabelExpr: return lower_label_address(cursor);
     case CXCursor_ImaginaryLiteral: return lower_imaginary(l, cursor);
-    case CXCursor_ParenExpr: return lower_value(l, last_operand(cursor));
     case CXCursor_UnaryOperator: return lower_unary(l, cursor, value_is_used);
     case CXCursor_BinaryOperator:
     case CXCursor_CompoundAssignOperator: return lower_binary(l, cursor, value_is_used);
     case CXCursor_ConditionalOperator: return lower_conditional(l, cursor, value_is_used);
     case CXCursor_CStyleCastExpr: return lower_cast(l, cursor);
     case CXCursor_UnexposedExpr: return lower_unexposed(l, cursor);
-    case CXCursor_CallExpr: return lower_call(l, cursor);
+    case CXCursor_CallExpr: return lower_call(l, cursor, value_is_used);
     case CXCursor_UnaryExpr: return lower_size(l, cursor);
-    case CXCursor_StmtExpr: return lower_statement_expression(l, cursor);
-    case CXCursor_GenericSelectionExpr: return lower_generic(l, cursor);
+    case CXCursor_StmtExpr: return lower_statement_expression(l, cursor, value_is_used);
+    case CXCursor_BuiltinBitCastExpr: return lower_bit_cast(l, cursor);
+    case CXCursor_GenericSelectionExpr:
+        return unsupported(l, cursor,
+                           "the choice that this _Generic makes cannot be seen; give its alternatives different types");
     default: return unsupported(l, cursor, "this kind of expression is not supported in kernels");
     }
 }
 
 static const Expr *lower_expression(Lowering *l, CXCursor cursor, bool value_is_used) {
+    cursor = unwrapped_expression(cursor);
     const char *objection = why_not_computable(type_of_cursor(cursor));
     if (!objection && l->depth >= DEEPEST_EXPRESSION)
         objection = "this expression is nested too deeply";
@@ -191,8 +205,4 @@ const Expr *lower_condition(Lowering *l, CXCursor cursor) {
     return convert_value(l, lower_value(l, cursor), bool_type());
 }
 
-void lower_effects(Lowering *l, CXCursor cursor) {
-    while (cursor.kind == CXCursor_ParenExpr)
-        cursor = last_operand(cursor);
-    lower_expression(l, cursor, false);
-}
+void lower_effects(Lowering *l, CXCursor cursor) { lower_expression(l, cursor, false); }

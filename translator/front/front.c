@@ -11,9 +11,9 @@ static Function *library_function(const Program *program, const char *name) {
 static void warn_of_late_mark(Front *front, CXCursor declaration) {
     CXCursor definition = clang_getCursorDefinition(declaration);
     if (!clang_Cursor_isNull(definition) && !is_compute_function(definition))
-        report(front->diagnostics, SEVERITY_WARNING, span_of(declaration),
-               "KILN_COMPUTE comes after the definition of '%s' and has no effect; put it on the definition",
-               name_of(declaration));
+        warn(front->diagnostics, WARNING_LATE_MARK, span_of(declaration),
+             "KILN_COMPUTE comes after the definition of '%s' and has no effect; put it on the definition",
+             name_of(declaration));
 }
 
 static void read_function(Front *front, CXCursor function) {
@@ -54,8 +54,9 @@ Program *open_program(const FrontOptions *options, Diagnostics *diagnostics) {
                 !clang_Location_isInSystemHeader(clang_getCursorLocation(cursor)))
                 read_function(front, cursor);
         find_shared_texts(program);
+        check_grid_uses(front, top_level);
     }
-    if (!diagnostics->errors)
+    if (front->source && front->source->clang && program->source)
         return program;
     close_program(program);
     return NULL;

@@ -9,7 +9,7 @@ typedef struct {
     StringList flags;        /* for the compiler */
     StringList helper_files; /* searched for functions that have no body in `path` */
     const char *include_folder;
-    bool fast_math;
+    bool fast_math, check;
 } FrontOptions;
 
 /* Null after an error. Helpers are lowered on demand, so the program must stay open while it is in use. */

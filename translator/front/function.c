@@ -1,5 +1,6 @@
 /* Lowers a whole function, once, and learns what it may touch. */
 #include "front/lower.h"
+#include "front/parameters.h"
 #include "front/source_text.h"
 #include "ir/verify.h"
 #include "ir/walk.h"
@@ -21,6 +22,22 @@ const Expr *snapshot(Lowering *l, const Expr *value, const char *name) {
     emit(l, assign(copy, value));
     return copy;
 }
+
+static bool is_cheap(const Expr *value) {
+    bool is_indexed = value->kind == EXPR_ELEMENT || value->kind == EXPR_OFFSET;
+    if (value->kind == EXPR_DEREF || value->kind == EXPR_CALL || value->kind == EXPR_UNARY ||
+        value->kind == EXPR_BINARY || value->kind == EXPR_SELECT ||
+        (is_indexed && operand(value, 1)->kind != EXPR_CONSTANT))
+        return false;
+    FOR_EACH (each, value->operands)
+        if (!is_cheap(each))
+            return false;
+    return true;
+}
+
+const Expr *settled(Lowering *l, const Expr *value) { return is_cheap(value) ? value : snapshot(l, value, "value"); }
+
+const Expr *in_parts(Lowering *l, const Expr *value) { return value->kind == EXPR_COMPOSE ? value : settled(l, value); }
 
 const Expr *unsupported(Lowering *l, CXCursor cursor, const char *reason, ...) {
     va_list arguments;
@@ -52,20 +69,47 @@ static bool expr_reaches_out(const Expr *expr) {
     return expr->kind == EXPR_DEREF && expr->type->holds_pointers;
 }
 
-static void learn_effects(Function *function) {
+static bool stmt_reaches_out(const Function *function, const Stmt *stmt) {
+    /* A callee with no body is still being lowered, so the call is recursive, and needs the stack. */
+    if (stmt->kind == STMT_CALL)
+        return stmt->callee->reaches_out || !stmt->callee->body.count || stmt->callee == function;
+    return stmt->kind == STMT_DEVICE || (stmt->kind == STMT_OPAQUE && !stmt->jump);
+}
+
+/* devlib's div, ldiv and their kin. */
+static bool divides_for_the_user(const Function *function) { return ends_with(function->name, "div"); }
+
+static bool moves_long_values(const Function *function) {
+    FOR_EACH (parameter, function->parameters)
+        if (leaf_count(parameter->type) > LONG_MOVE)
+            return true;
+    return function->result && leaf_count(function->result->type) > LONG_MOVE;
+}
+
+static void learn_effects(const Front *front, Function *function) {
     ExprList expressions = all_expressions(function->body);
     FOR_EACH (expr, expressions)
         function->reaches_out |= expr_reaches_out(expr);
     Block statements = all_statements(function->body);
     FOR_EACH (stmt, statements) {
-        function->reaches_out |= stmt->kind == STMT_OPAQUE || (stmt->callee && stmt->callee->reaches_out);
+        function->reaches_out |= stmt_reaches_out(function, stmt);
         function->asks_thread |= stmt->callee && stmt->callee->asks_thread;
     }
     bool by_value = function->result && !function->result->type->holds_pointers;
     FOR_EACH (parameter, function->parameters)
         by_value &= !parameter->type->holds_pointers;
+    by_value &= !moves_long_values(function) || function->glsl;
+    /* Checks need the iteration's number, which only a kernel's own body has. */
+    by_value &= !front->options->check || (function->is_library && !divides_for_the_user(function)) || function->glsl;
     /* A GLSL body is the user's word that the C body is only arithmetic, whatever it calls. */
     function->is_closed = by_value && (!function->reaches_out || (function->glsl && function->is_library));
+}
+
+static void mark_addressed_locals(const Function *function) {
+    VarList addressed = addressed_variables(function->body);
+    FOR_EACH (var, addressed)
+        if (var->storage == STORAGE_LOCAL)
+            ((Var *)var)->is_addressed = true;
 }
 
 static void read_glsl_body(Lowering *l) {
@@ -95,6 +139,8 @@ static Block lower_parameters(Lowering *l) {
             PUSH(extents, NEW(Stmt, .kind = STMT_EXTENT, .span = parameter->span,
                               .arguments = EXPRS(variable(parameter), bytes)));
     }
+    if (is_variadic(type_of_cursor(l->definition)) && !l->function->is_compute)
+        PUSH(l->function->parameters, new_temporary("arguments", pointer_type(), l->function->span));
     append_block(l->out, extents);
     return extents;
 }
@@ -115,6 +161,7 @@ static ComputeFunction *start_compute_function(Lowering *l, CXCursor body) {
                                    .is_external = clang_getCursorLinkage(l->definition) == CXLinkage_External &&
                                                   !clang_Cursor_isFunctionInlined(l->definition));
     compute->never_returns = never_returns(l->definition);
+    find_saved_types(compute, l->definition);
     if (l->function->result)
         compute->result_type = take_string(clang_getTypeSpelling(result));
     map_set(&l->front->compute_functions, l->function, compute);
@@ -138,7 +185,7 @@ static void lower_body(Lowering *l) {
             body = child;
     Block statements = {0};
     l->out = &statements;
-    l->on_return = NEW(Label, "'return' ends it early");
+    l->on_return = NEW(Label, .reason = "'return' ends it early");
     Block extents = lower_parameters(l);
     ComputeFunction *compute =
         l->function->is_compute && l->unit->kind == UNIT_SOURCE ? start_compute_function(l, body) : NULL;
@@ -158,11 +205,12 @@ static void lower_body(Lowering *l) {
 Function *lower_function(Front *front, CXCursor definition) {
     Function **slot = (Function **)cursor_slot(&front->functions, definition);
     if (*slot)
-        return (*slot)->body.count ? *slot : NULL;
+        return *slot;
     Lowering l = {.front = front, .unit = unit_of(front, definition), .definition = definition};
     Function *function = *slot = l.function =
         NEW(Function, .name = name_of(definition), .span = span_of(definition),
-            .is_compute = is_compute_function(definition), .is_library = l.unit->kind == UNIT_LIBRARY);
+            .is_compute = is_compute_function(definition), .is_kernel = is_grid_kernel(definition),
+            .is_library = l.unit->kind == UNIT_LIBRARY);
     CXType result = clang_getCanonicalType(clang_getCursorResultType(definition));
     if (result.kind != CXType_Void)
         function->result = new_temporary("result", value_type(front, result), function->span);
@@ -171,7 +219,8 @@ Function *lower_function(Front *front, CXCursor definition) {
     read_glsl_body(&l);
     lower_body(&l);
     verify(function->body, "lowering");
-    learn_effects(function);
+    mark_addressed_locals(function);
+    learn_effects(front, function);
     check_glsl_body(&l);
     return function;
 }

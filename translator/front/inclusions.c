@@ -24,6 +24,24 @@ SourceFile *source_file(Front *front, CXFile file) {
     return (*slot)->bytes ? *slot : NULL;
 }
 
+typedef struct {
+    CXFile file;
+    int count;
+} Readings;
+
+static void count_reading(CXFile file, CXSourceLocation *stack, unsigned depth, CXClientData data) {
+    (void)stack, (void)depth;
+    Readings *readings = data;
+    readings->count += clang_File_isEqual(file, readings->file) != 0;
+}
+
+bool is_read_once(const Front *front, CXSourceLocation location) {
+    Readings readings = {NULL, 0};
+    clang_getExpansionLocation(location, &readings.file, NULL, NULL, NULL);
+    clang_getInclusions(front->source->clang, count_reading, &readings);
+    return readings.count == 1 || clang_isFileMultipleIncludeGuarded(front->source->clang, readings.file);
+}
+
 static void add_inclusion(Front *front, CXCursor directive) {
     SourceFile *header = source_file(front, clang_getIncludedFile(directive));
     if (!span_of(directive).file && clang_getIncludedFile(directive)) {

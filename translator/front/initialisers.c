@@ -1,10 +1,10 @@
 /* Initialisers. libclang shows them as written, so designators and left-out braces are worked out here. */
 #include "front/lower.h"
+#include "ir/bits.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-/* An object being initialised: a value for the whole of it, or some of its parts. */
+/* An object being initialised: a value for the whole of it, and then new values for some of its parts. */
 typedef struct Object {
     CXType type;
     CursorList fields;
@@ -14,31 +14,13 @@ typedef struct Object {
 } Object;
 typedef LIST(Object *) Path;
 
-static unsigned char unescape(const char **text) {
-    static const char names[] = "abfnrtv", values[] = "\a\b\f\n\r\t\v";
-    const char *c = (*text)++;
-    if (*c != '\\')
-        return (unsigned char)*c;
-    if (c[1] >= '0' && c[1] <= '7') { /* clang always writes three digits */
-        *text += 3;
-        return (unsigned char)strtol(format("%.3s", c + 1), NULL, 8);
-    }
-    const char *name = strchr(names, *(*text)++);
-    return (unsigned char)(name ? values[name - names] : c[1]);
-}
-
-const Expr *string_contents(CXCursor literal, const Type *array) {
-    const char *text = strchr(name_of(literal), '"');
-    if (!text || array->element->size != 1)
-        return NULL;
-    ExprList characters = {0};
-    for (text++; *text && *text != '"' && characters.count < array->length;)
-        PUSH(characters, integer_constant(array->element, unescape(&text)));
-    return compose(array, characters);
-}
+typedef struct {
+    Lowering *l;
+    Table *values; /* within a range of elements, which evaluates each expression once: by its node */
+} Reader;
 
 static Object *new_object(CXType type) {
-    Object *object = NEW(Object, .type = clang_getCanonicalType(type));
+    Object *object = NEW(Object, .type = plain_type(type));
     CursorList fields = object->type.kind == CXType_Record ? fields_of(object->type) : (CursorList){0};
     FOR_EACH (field, fields)
         if (!clang_Cursor_isBitField(field) || *name_of(field))
@@ -46,30 +28,55 @@ static Object *new_object(CXType type) {
     return object;
 }
 
-static bool is_union(const Object *object) { return clang_getTypeDeclaration(object->type).kind == CXCursor_UnionDecl; }
+static bool has_elements(CXType type) { return is_array(type) || type.kind == CXType_Vector; }
 
-static bool has_parts(const Object *object) { return is_array(object->type) || object->type.kind == CXType_Record; }
+static bool has_parts(const Object *object) { return has_elements(object->type) || object->type.kind == CXType_Record; }
 
 static bool is_full(const Object *object) {
-    if (is_array(object->type))
-        return object->next >= clang_getArraySize(object->type);
-    return object->next >= object->fields.count || (is_union(object) && object->parts.count);
+    if (has_elements(object->type))
+        return object->next >= clang_getNumElements(object->type);
+    return object->next >= object->fields.count || (is_union(object->type) && object->next > 0);
 }
 
 static Object *take_part(Object *object) {
     int64_t index = object->next++;
     while (object->parts.count <= index)
         PUSH(object->parts, NULL);
-    FOR_EACH (other, object->parts)
-        if (!is_union(object))
-            break;
-        else if (other && other_at != index)
-            object->parts.items[other_at] = NULL;
+    for (int other = 0; is_union(object->type) && other < object->parts.count; other++)
+        if (other != index)
+            object->parts.items[other] = NULL;
     Object **slot = &object->parts.items[index];
     if (!*slot)
-        *slot =
-            new_object(is_array(object->type) ? pointee_of(object->type) : type_of_cursor(object->fields.items[index]));
+        *slot = new_object(has_elements(object->type) ? clang_getElementType(object->type)
+                                                      : type_of_cursor(object->fields.items[index]));
     return *slot;
+}
+
+static bool is_string_for(const Object *object, CXCursor cursor) {
+    return is_array(object->type) && bare(cursor).kind == CXCursor_StringLiteral &&
+           !is_pointer_value(pointee_of(object->type)) && pointee_of(object->type).kind != CXType_Record;
+}
+
+static bool initialises_whole(const Lowering *l, const Object *object, CXCursor cursor) {
+    return !has_parts(object) || cursor.kind == CXCursor_InitListExpr || is_string_for(object, cursor) ||
+           (object->type.kind == CXType_Vector && type_of_cursor(cursor).kind == CXType_Vector) ||
+           (object->type.kind == CXType_Record &&
+            value_type(l->front, type_of_cursor(cursor)) == object_type(l->front, object->type));
+}
+
+static bool read_whole(Reader r, Object *object, CXCursor cursor);
+
+/* Gives the value to the next part of the path's last object, or to that part's first scalar. */
+static bool read_next(Reader r, Path *path, CXCursor item) {
+    Object *target = take_part(LAST(*path));
+    while (!initialises_whole(r.l, target, item)) {
+        target->next = 0;
+        if (is_full(target))
+            return false;
+        PUSH(*path, target);
+        target = take_part(target);
+    }
+    return read_whole(r, target, item);
 }
 
 /* Points the path at a field, through unnamed structs and unions. */
@@ -88,140 +95,117 @@ static bool designate_field(Path *path, const char *name) {
     return false;
 }
 
-static bool designate_one(Path *path, CXCursor designator) {
-    if (designator.kind == CXCursor_MemberRef)
-        return designate_field(path, name_of(designator));
-    const Expr *index = evaluate_constant(designator, int64_type());
-    LAST(*path)->next = index ? index->integer : 0;
-    return index && is_array(LAST(*path)->type) && !is_full(LAST(*path));
+static bool read_designated(Reader r, Path *path, const CXCursor *designators, const CXCursor *value);
+
+static bool read_after_designator(Reader r, Path *path, const CXCursor *rest, const CXCursor *value) {
+    if (rest == value)
+        return read_next(r, path, *value);
+    PUSH(*path, take_part(LAST(*path)));
+    return read_designated(r, path, rest, value);
 }
 
-static bool has_range(CXCursor designated) { return is_among("...", join(tokens_of(designated), " ")); }
-
-static bool designate(Path *path, CXCursor designated) {
-    CursorList children = children_of(designated);
-    if (children.count > 2 && has_range(designated))
+static bool read_designated(Reader r, Path *path, const CXCursor *designators, const CXCursor *value) {
+    Object *object = LAST(*path);
+    if (designators->kind == CXCursor_MemberRef) {
+        const char *name = name_of(*designators);
+        if (!*name || strchr(name, '('))
+            return read_designated(r, path, designators + 1, value);
+        return designate_field(path, name) && read_after_designator(r, path, designators + 1, value);
+    }
+    int count = is_array(object->type) ? count_range_ends(r.l, designators, value, object->type) : 0;
+    const Expr *first = count ? evaluate_constant(designators[0], int64_type()) : NULL,
+               *last = count ? evaluate_constant(designators[count - 1], int64_type()) : NULL;
+    if (!first || !last)
         return false;
-    path->count = 1;
-    bool is_first = true;
-    for (int i = 0; i < children.count - 1; i++) {
-        const char *name = name_of(children.items[i]);
-        if (children.items[i].kind == CXCursor_MemberRef && (!*name || strchr(name, '(')))
-            continue;
-        if (!is_first)
-            PUSH(*path, take_part(LAST(*path)));
-        is_first = false;
-        if (LAST(*path)->value || !designate_one(path, children.items[i]))
+    r.values = r.values || count == 1 ? r.values : NEW(Table, 0);
+    int depth = path->count;
+    for (int64_t index = first->integer; index <= last->integer; index++) {
+        path->count = depth;
+        object->next = index;
+        if (is_full(object) || !read_after_designator(r, path, designators + count, value))
             return false;
     }
     return true;
 }
 
-static bool is_string_for(const Object *object, CXCursor cursor) {
-    return is_array(object->type) && bare(cursor).kind == CXCursor_StringLiteral &&
-           !is_pointer_value(pointee_of(object->type)) && pointee_of(object->type).kind != CXType_Record;
-}
-
-static bool initialises_whole(const Lowering *l, const Object *object, CXCursor cursor) {
-    return !has_parts(object) || cursor.kind == CXCursor_InitListExpr || is_string_for(object, cursor) ||
-           (object->type.kind == CXType_Record &&
-            value_type(l->front, type_of_cursor(cursor)) == object_type(l->front, object->type));
-}
-
-static bool read_whole(Lowering *l, Object *object, CXCursor cursor);
-
-static bool read_item(Lowering *l, Path *path, CXCursor item) {
+static bool read_item(Reader r, Path *path, CXCursor item) {
     if (item.kind == CXCursor_UnexposedExpr && type_of_cursor(item).kind == CXType_Void) {
-        if (!designate(path, item))
-            return false;
-        item = last_operand(item);
-    } else {
-        while (path->count > 1 && is_full(LAST(*path)))
-            path->count--;
-        if (is_full(LAST(*path)))
-            return true; /* compilers ignore what is in excess */
+        CursorList children = children_of(item);
+        path->count = 1;
+        return read_designated(r, path, children.items, &LAST(children));
     }
-    Object *target = take_part(LAST(*path));
-    while (!initialises_whole(l, target, item)) {
-        target->next = 0;
-        if (target->value || (is_array(target->type) ? is_full(target) : !target->fields.count))
-            return false;
-        PUSH(*path, target);
-        target = take_part(target);
-    }
-    return read_whole(l, target, item);
+    while (path->count > 1 && is_full(LAST(*path)))
+        path->count--;
+    /* Compilers ignore what is in excess. A flexible member's elements lie outside the type. */
+    return is_full(LAST(*path)) ? LAST(*path)->type.kind != CXType_IncompleteArray : read_next(r, path, item);
 }
 
-static bool read_whole(Lowering *l, Object *object, CXCursor cursor) {
-    const Type *type = object_type(l->front, object->type);
+static const Expr *read_value(Reader r, CXCursor cursor) {
+    if (!r.values)
+        return lower_value(r.l, cursor);
+    if (!map_get(r.values, cursor.data[1]))
+        map_set(r.values, cursor.data[1], settled(r.l, lower_value(r.l, cursor)));
+    return map_get(r.values, cursor.data[1]);
+}
+
+static bool read_whole(Reader r, Object *object, CXCursor cursor) {
+    const Type *type = object_type(r.l->front, object->type);
     *object = *new_object(object->type);
-    if (is_string_for(object, cursor))
-        return (object->value = string_contents(bare(cursor), type)) != NULL;
     if (cursor.kind != CXCursor_InitListExpr) {
-        object->value = convert_value(l, lower_value(l, cursor), type);
-        return true;
+        object->value = is_string_for(object, cursor) ? string_contents(bare(cursor), type)
+                                                      : convert_value(r.l, read_value(r, cursor), type);
+        return object->type.kind != CXType_IncompleteArray;
     }
     CursorList items = operands_of(cursor);
-    if (items.count == 1 && (!has_parts(object) || is_string_for(object, items.items[0])))
-        return read_whole(l, object, items.items[0]);
-    if (!has_parts(object))
-        return items.count == 0;
+    if (items.count && (!has_parts(object) || is_string_for(object, items.items[0])))
+        return (items.count == 1 || !is_complex(type)) && read_whole(r, object, items.items[0]);
+    object->value = zero_of(type);
     Path path = {0};
     PUSH(path, object);
     FOR_EACH (item, items)
-        if (!read_item(l, &path, item))
+        if (!read_item(r, &path, item))
             return false;
     return true;
 }
 
-static bool is_zero(const Expr *value) {
-    FOR_EACH (each, value->operands)
-        if (!is_zero(each))
-            return false;
-    return value->kind == EXPR_COMPOSE || is_constant(value, 0);
+static const Expr *assemble(Lowering *l, const Object *object, const Expr *before);
+
+static const Expr *assemble_elements(Lowering *l, const Object *object, const Expr *whole) {
+    int64_t count = whole->kind == EXPR_COMPOSE ? whole->operands.count : whole->type->length;
+    ExprList values = {0};
+    for (int i = 0; i < count || i < object->parts.count; i++)
+        PUSH(values, assemble(l, i < object->parts.count ? object->parts.items[i] : NULL, part(whole, i)));
+    return compose(whole->type, values);
 }
 
-static const Expr *assemble(Lowering *l, const Object *object, const Type *type);
-
-/* For a record whose IR type has other fields than C's: a union, or one with bit-fields or empty members. */
-static const Expr *assemble_by_stores(Lowering *l, const Object *object, const Type *type) {
-    const Expr *whole = NULL;
-    FOR_EACH (each, object->parts) {
-        const Expr *value = each ? assemble(l, each, object_type(l->front, each->type)) : NULL;
-        if (!value || is_zero(value))
-            continue;
-        whole = whole ? whole : snapshot(l, zero_of(type), "value");
-        emit(l, assign(field_of(l, whole, object->fields.items[each_at]), value));
-    }
-    return whole ? whole : zero_of(type);
+static const Expr *with_field(Lowering *l, const Expr *whole, CXCursor field, const Object *object) {
+    const Type *type = object_type(l->front, object->type);
+    int64_t bit = clang_Cursor_getOffsetOfField(field);
+    if (clang_Cursor_isBitField(field))
+        return with_bits(whole, bit, clang_getFieldDeclBitWidth(field), settled(l, object->value));
+    const Expr *value = assemble(l, object, object->value ? NULL : value_at(whole, bit / 8, type));
+    bool is_taken_apart = is_union(type_of_cursor(clang_getCursorSemanticParent(field)));
+    return type->size ? with_bits(whole, bit, 8 * type->size, is_taken_apart ? settled(l, value) : value) : whole;
 }
 
-static bool has_same_fields(const Lowering *l, const Object *object, const Type *type) {
-    if (is_union(object) || object->fields.count != type->fields.count)
-        return false;
-    FOR_EACH (field, object->fields)
-        if (clang_Cursor_isBitField(field) ||
-            object_type(l->front, type_of_cursor(field)) != type->fields.items[field_at].type)
-            return false;
-    return true;
-}
-
-static const Expr *assemble(Lowering *l, const Object *object, const Type *type) {
-    if (!object || object->value || !object->parts.count)
-        return object && object->value ? object->value : zero_of(type);
-    if (type->kind == TYPE_RECORD && !has_same_fields(l, object, type))
-        return assemble_by_stores(l, object, type);
-    ExprList parts = {0};
+/* `before` is what earlier initialisers of an enclosing object have left here. */
+static const Expr *assemble(Lowering *l, const Object *object, const Expr *before) {
+    const Expr *whole = object && object->value ? object->value : before;
+    if (!object || !object->parts.count)
+        return whole;
+    whole = in_parts(l, whole);
+    if (has_elements(object->type))
+        return assemble_elements(l, object, whole);
     FOR_EACH (each, object->parts)
-        PUSH(parts, assemble(l, each, part_of(type, each_at).type));
-    return compose(type, parts);
+        if (each)
+            whole = with_field(l, whole, object->fields.items[each_at], each);
+    return whole;
 }
 
 const Expr *lower_initialiser(Lowering *l, CXCursor initialiser, CXType type) {
     Object *object = new_object(type);
-    const Type *lowered = object_type(l->front, type);
-    if (read_whole(l, object, initialiser))
-        return assemble(l, object, lowered);
-    unsupported(l, initialiser, "this form of initialiser is not supported in kernels yet");
-    return new_local(l, "unknown", lowered, span_of(initialiser));
+    if (read_whole((Reader){l, NULL}, object, initialiser))
+        return assemble(l, object, NULL);
+    unsupported(l, initialiser, "this form of initialiser is not supported in kernels");
+    return new_local(l, "unknown", object_type(l->front, type), span_of(initialiser));
 }

@@ -74,7 +74,7 @@ static bool find_parts(Lowering *l, CXCursor cursor, LoopParts *parts) {
 static const Stmt *lower_loop_body(Lowering *l, CXCursor body, const Label *on_break) {
     const Label *outer_break = l->on_break, *outer_continue = l->on_continue;
     l->on_break = on_break;
-    l->on_continue = NEW(Label, "'continue' leaves it");
+    l->on_continue = NEW(Label, .reason = "'continue' leaves it");
     const Stmt *block = labelled_block(l->on_continue, lower_into_block(l, body));
     l->on_break = outer_break;
     l->on_continue = outer_continue;
@@ -83,8 +83,9 @@ static const Stmt *lower_loop_body(Lowering *l, CXCursor body, const Label *on_b
 
 static Stmt *start_loop(Lowering *l, CXCursor cursor) {
     Stmt *loop = NEW(Stmt, .kind = STMT_LOOP, .span = span_of(cursor), .value = integer_constant(bool_type(), true),
-                     .is_asserted = l->asserted_depth > 0);
-    if (loop->is_asserted) {
+                     .is_asserted = l->asserted_depth > 0 && !l->needs_atomics,
+                     .needs_atomics = l->asserted_depth > 0 && l->needs_atomics);
+    if (l->asserted_depth > 0) {
         l->asserted_depth--;
         loop->privates = l->privates;
         FOR_EACH (name, l->per_thread)
@@ -102,7 +103,7 @@ void lower_loop(Lowering *l, CXCursor cursor) {
     }
     if (parts.start)
         lower_header(l, *parts.start, OUTLINE_ON_ENTRY, false);
-    const Label *on_break = NEW(Label, "'break' ends it early");
+    const Label *on_break = NEW(Label, .reason = "'break' ends it early");
     Block *out = l->out, step = {0};
     l->out = &loop->other;
     if (cursor.kind == CXCursor_DoStmt)

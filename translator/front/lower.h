@@ -15,6 +15,7 @@ typedef struct {
     Function *function;
     Block *out;
     const Label *on_break, *on_continue, *on_return;
+    Table labels; /* by where they stand */
     bool has_jumps, has_unseen_scopes;
     int depth; /* of nested expressions */
 
@@ -25,17 +26,23 @@ typedef struct {
     StringList privates;   /* by their own pragma */
     StringList per_thread; /* the variables that OpenMP would copy for each thread, not for each iteration */
     bool in_region;
+    bool is_atomic; /* the next statement is */
+    bool needs_atomics, knows_pragmas;
 
     CursorList for_statements; /* these two are found on demand */
     StringList for_headers;
 } Lowering;
 
 /* function.c */
-Function *lower_function(Front *front, CXCursor definition); /* null while it is being lowered */
+Function *lower_function(Front *front, CXCursor definition); /* it has no body while it is being lowered */
 void emit(Lowering *l, const Stmt *stmt);
 const Expr *new_local(Lowering *l, const char *name, const Type *type, Span span);
 /* The value as it is now, whatever is emitted later. */
 const Expr *snapshot(Lowering *l, const Expr *value, const char *name);
+/* The value, in a form that is cheap to repeat. */
+const Expr *settled(Lowering *l, const Expr *value);
+/* The same for an aggregate of which each part is used once. */
+const Expr *in_parts(Lowering *l, const Expr *value);
 /* Stands in for a construct, and returns an unknown value of its type. */
 PRINTF_LIKE(3) const Expr *unsupported(Lowering *l, CXCursor cursor, const char *reason, ...);
 
@@ -45,26 +52,81 @@ const Type *value_type(Front *front, CXType type); /* an array stands for a poin
 const char *why_not_computable(CXType type);       /* null if kernels can compute with it */
 bool is_complex(const Type *type);
 
+/* records.c */
+const Type *record_for(Front *front, CXType type);
+bool is_union(CXType type);
+/* The bytes that a union's bit-field takes. */
+const Type *bit_field_storage(CXCursor field);
+
 /* array_sizes.c */
 /* Evaluates the bounds in a declaration or cast. Returns the bytes of an outermost array, or null. */
 const Expr *lower_array_bounds(Lowering *l, CXCursor declaration);
+/* For `sizeof(type)`; evaluates the bounds. Null if it is not known. */
+const Expr *size_of_written_type(Lowering *l, CXCursor size, CXType type);
 /* The size of `type`, which is the type of `expr` or of something that it points to; null if it is not known. */
 const Expr *size_in_bytes(Lowering *l, CXCursor expr, CXType type);
 
 /* variables.c */
 const Var *variable_for(Lowering *l, CXCursor declaration);
+/* What stands for a function whose address is taken; null if generated C cannot name it. */
+const Var *function_object(Lowering *l, CXCursor function);
 void lower_declaration(Lowering *l, CXCursor declaration);
+
+/* unchanged.c: whether no code can change a variable of static storage, or take its address. */
+bool is_only_read(Unit *unit, CXCursor variable);
 
 /* initialisers.c */
 const Expr *lower_initialiser(Lowering *l, CXCursor initialiser, CXType type);
-const Expr *string_contents(CXCursor literal, const Type *array); /* null for a wide string */
+
+/* designators.c: 2 if the next two designators are one range, 1 if the next stands alone, 0 if that cannot be seen. */
+int count_range_ends(Lowering *l, const CXCursor *designators, const CXCursor *value, CXType array);
+
+/* strings.c */
+const Expr *string_contents(CXCursor literal, const Type *array);
+/* The string that a pointer leads to, if it never changes; else null. */
+const char *known_text(const Expr *pointer);
+
+/* An object to read or write. */
+typedef struct {
+    const Expr *place; /* for a bit-field, the record that holds it */
+    const Type *type;
+    int64_t bit;
+    int width; /* of a bit-field, else 0 */
+    bool is_atomic;
+} Lvalue;
 
 /* places.c */
 bool is_place(CXCursor cursor);
+/* An array object of known size, as opposed to a pointer or a parameter that is written like one. */
+bool is_array_object(CXCursor cursor);
+/* A short way to speak of what an expression reads, such as "grid->cells"; may be null. */
+const char *describe_place(CXCursor cursor);
 /* An object. For an array of variable size, only its address means anything. */
 const Expr *lower_place(Lowering *l, CXCursor cursor);
-const Expr *field_of(Lowering *l, const Expr *record, CXCursor field);
+Lvalue lower_lvalue(Lowering *l, CXCursor cursor);
+/* The place itself, or a copy of a value that is in none. */
+const Expr *addressable(Lowering *l, const Expr *value);
 const Expr *advance_pointer(Lowering *l, CXCursor pointer_cursor, const Expr *pointer, const Expr *count);
+
+/* lvalues.c */
+const Expr *read_lvalue(Lowering *l, Lvalue object);
+const Expr *write_lvalue(Lowering *l, Lvalue object, const Expr *value, bool value_is_used);
+/* The object's value as arithmetic takes it: a narrow bit-field is an int, however it is declared. */
+const Expr *as_operand(Lvalue object, const Expr *value);
+
+/* atomics.c */
+typedef const Expr *(*NextValue)(Lowering *l, const Expr *old, const void *context);
+bool can_be_atomic(const Type *type);
+const Expr *load_atomic_object(Lowering *l, const Expr *place);
+void store_atomic_object(Lowering *l, const Expr *place, const Expr *value);
+/* `place op= value`, which `next` works out. Returns the old value. */
+const Expr *update_atomic_object(Lowering *l, const Expr *place, Op op, const Expr *value, NextValue next,
+                                 const void *context);
+
+/* atomic_builtins.c, builtin_forms.c, ctype_tables.c: each returns null for what is not of its kind. */
+const Expr *lower_atomic_builtin(Lowering *l, CXCursor cursor, const char *name, CursorList operands);
+const Expr *lower_builtin_form(Lowering *l, CXCursor cursor);
+const Expr *lower_ctype_entry(Lowering *l, CXCursor subscript);
 
 /* expressions.c */
 const Expr *lower_value(Lowering *l, CXCursor cursor);
@@ -81,9 +143,50 @@ const Expr *convert_value(Lowering *l, const Expr *value, const Type *type);
 /* With C's usual conversions. */
 const Expr *arithmetic(Lowering *l, Op op, const Expr *left, const Expr *right);
 
-/* calls.c */
-const Expr *lower_call(Lowering *l, CXCursor cursor);
+/* vectors.c; the conversions here and below return null where there is none. */
+bool is_simd_vector(const Type *type);
+/* The same bits as another type of that size. */
+const Expr *reinterpret(Lowering *l, const Expr *value, const Type *type);
+const Expr *convert_vector(Lowering *l, const Expr *value, const Type *type);
+const Expr *convert_lanes(Lowering *l, const Expr *value, const Type *type);
+const Expr *vector_arithmetic(Lowering *l, Op op, const Expr *left, const Expr *right);
+const Expr *vector_unary(Lowering *l, Op op, const Expr *value);
+const Expr *lower_shuffle(Lowering *l, CXCursor cursor);
+
+/* wide_integers.c */
+const Type *wide_integer_type(bool is_signed);
+bool is_wide_integer(const Type *type);
+const Expr *convert_wide_integer(Lowering *l, const Expr *value, const Type *type);
+const Expr *wide_arithmetic(Lowering *l, Op op, const Expr *left, const Expr *right);
+
+/* calls.c, library_calls.c, indirect_calls.c */
+ExprList lower_arguments(Lowering *l, CXCursor cursor);
+ExprList settled_arguments(Lowering *l, CXCursor cursor);
+const Expr *lower_call(Lowering *l, CXCursor cursor, bool value_is_used);
 const Expr *call_function(Lowering *l, Function *callee, ExprList arguments, Span span);
+const Expr *call_library(Lowering *l, const char *name, ExprList arguments, Span span);
+const Expr *function_address(Lowering *l, CXCursor cursor);
+
+/* variadics.c */
+bool is_va_list(CXType type); /* or a pointer to one */
+FieldList va_list_fields(void);
+ExprList with_rest_packed(Lowering *l, ExprList arguments, int fixed_count, Span span);
+const Expr *lower_va_arg(Lowering *l, CXCursor cursor);
+const Expr *lower_va_builtin(Lowering *l, CXCursor cursor, const char *name); /* null for any other function */
+
+/* marks.c */
+const Expr *lower_mark(Lowering *l, CXCursor cursor, const char *name); /* null for any other function */
+/* How to speak of a call that only a grid kernel may make; else null. */
+const char *grid_function_name(CXCursor call);
+
+/* grid_uses.c: reports what only a grid kernel may do, where the host would do it. */
+void check_grid_uses(Front *front, CursorList top_level);
+
+/* jumps.c */
+Label *label_for(Lowering *l, CXCursor statement);
+void lower_label(Lowering *l, CXCursor cursor);
+void lower_goto(Lowering *l, CXCursor cursor);
+const Expr *lower_label_address(CXCursor cursor);
 
 /* statements.c */
 void lower_statement(Lowering *l, CXCursor cursor);

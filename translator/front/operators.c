@@ -48,37 +48,55 @@ static const Expr *apply(Lowering *l, Op op, const CXCursor sides[2], const Expr
         return pointer_difference(l, sides[0], left, right);
     if (right_points)
         return advance_pointer(l, sides[1], right, left);
-    return advance_pointer(l, sides[0], left, op == OP_ADD ? right : unary(OP_NEGATE, convert(right, int64_type())));
+    return advance_pointer(l, sides[0], left,
+                           op == OP_ADD ? right : unary(OP_NEGATE, convert_value(l, right, int64_type())));
 }
 
-/* A compound literal is an object too, but most are only read. */
-static const Expr *lower_writable(Lowering *l, CXCursor cursor) {
-    const Expr *place = lower_place(l, cursor);
-    return place->kind == EXPR_DEREF || root_variable(place) ? place : snapshot(l, place, "literal");
+typedef struct {
+    Op op;
+    CXCursor sides[2];
+    const Expr *right;
+} Update;
+
+static const Expr *updated(Lowering *l, const Expr *old, const void *context) {
+    const Update *update = context;
+    return apply(l, update->op, update->sides, old, update->right);
 }
 
-static const Expr *store(Lowering *l, const Expr *place, const Expr *value, bool value_is_used) {
-    value = convert_value(l, value, place->type);
-    if (value_is_used)
-        value = snapshot(l, value, "stored");
-    emit(l, assign(place, value));
-    return value;
-}
-
-static const Expr *lower_step(Lowering *l, CXCursor target, Op op, bool gives_old_value, bool value_is_used) {
-    const Expr *place = lower_writable(l, target);
-    const Expr *old = gives_old_value && value_is_used ? snapshot(l, place, "old") : place;
-    const Expr *next = apply(l, op, (CXCursor[]){target, target}, place, integer_constant(int32_type(), 1));
-    next = store(l, place, next, value_is_used && !gives_old_value);
+static const Expr *lower_update(Lowering *l, Lvalue object, Update update, bool gives_old_value, bool value_is_used) {
+    if (object.is_atomic) {
+        update.right = snapshot(l, update.right, "operand");
+        const Expr *old = update_atomic_object(l, object.place, update.op, update.right, updated, &update);
+        return gives_old_value ? old : convert_value(l, updated(l, old, &update), object.type);
+    }
+    const Expr *current = read_lvalue(l, object);
+    const Expr *old = gives_old_value && value_is_used ? snapshot(l, current, "old") : current;
+    const Expr *next =
+        write_lvalue(l, object, updated(l, as_operand(object, current), &update), value_is_used && !gives_old_value);
     return gives_old_value ? old : next;
 }
 
-static const Expr *negate(Lowering *l, const Expr *value, bool conjugate_only) {
+static const Expr *lower_step(Lowering *l, CXCursor target, Op op, bool gives_old_value, bool value_is_used) {
+    Update update = {op, {target, target}, integer_constant(int32_type(), 1)};
+    return lower_update(l, lower_lvalue(l, target), update, gives_old_value, value_is_used);
+}
+
+static const Expr *negate(Lowering *l, const Expr *value, Op op) {
+    if (is_simd_vector(value->type))
+        return vector_unary(l, op, value);
+    if (is_wide_integer(value->type))
+        return arithmetic(l, OP_SUBTRACT, integer_constant(int32_type(), op == OP_NEGATE ? 0 : -1), value);
     if (!is_complex(value->type))
-        return unary(conjugate_only ? OP_COMPLEMENT : OP_NEGATE, promote(value));
+        return unary(op, promote(value));
     value = value->kind == EXPR_COMPOSE ? value : snapshot(l, value, "z");
-    const Expr *re = conjugate_only ? member(value, 0) : unary(OP_NEGATE, member(value, 0));
+    const Expr *re = op == OP_COMPLEMENT ? member(value, 0) : unary(OP_NEGATE, member(value, 0));
     return compose(value->type, EXPRS(re, unary(OP_NEGATE, member(value, 1))));
+}
+
+static const Expr *lower_address(Lowering *l, CXCursor inner) {
+    if (is_function(type_of_cursor(inner)) && clang_getCursorReferenced(bare(inner)).kind != CXCursor_ParmDecl)
+        return lower_value(l, inner);
+    return address_of(addressable(l, lower_place(l, inner)));
 }
 
 const Expr *lower_unary(Lowering *l, CXCursor cursor, bool value_is_used) {
@@ -88,12 +106,11 @@ const Expr *lower_unary(Lowering *l, CXCursor cursor, bool value_is_used) {
     case CXUnaryOperator_PostDec: return lower_step(l, inner, OP_SUBTRACT, true, value_is_used);
     case CXUnaryOperator_PreInc: return lower_step(l, inner, OP_ADD, false, value_is_used);
     case CXUnaryOperator_PreDec: return lower_step(l, inner, OP_SUBTRACT, false, value_is_used);
-    case CXUnaryOperator_AddrOf: return address_of(lower_writable(l, inner));
+    case CXUnaryOperator_AddrOf: return lower_address(l, inner);
     case CXUnaryOperator_Plus: return promote(lower_value(l, inner));
-    case CXUnaryOperator_Minus: return negate(l, lower_value(l, inner), false);
-    case CXUnaryOperator_Not: return negate(l, lower_value(l, inner), true);
+    case CXUnaryOperator_Minus: return negate(l, lower_value(l, inner), OP_NEGATE);
+    case CXUnaryOperator_Not: return negate(l, lower_value(l, inner), OP_COMPLEMENT);
     case CXUnaryOperator_LNot: return unary(OP_NOT, lower_condition(l, inner));
-    case CXUnaryOperator_Extension: return lower_value(l, inner);
     default: return unsupported(l, cursor, "this operator is not supported in kernels");
     }
 }
@@ -113,6 +130,17 @@ static const Expr *lower_logical(Lowering *l, Op op, CXCursor left_cursor, CXCur
     return result;
 }
 
+/* As in `verbose && printf(...)`. */
+static const Expr *lower_guarded(Lowering *l, Op op, const CXCursor sides[2]) {
+    const Expr *left = lower_condition(l, sides[0]);
+    Block effects = {0}, *out = l->out;
+    l->out = &effects;
+    lower_effects(l, sides[1]);
+    l->out = out;
+    emit(l, if_else(op == OP_AND ? left : unary(OP_NOT, left), effects, (Block){0}));
+    return zero_of(int32_type());
+}
+
 const Expr *lower_binary(Lowering *l, CXCursor cursor, bool value_is_used) {
     const CXCursor *sides = operands_of(cursor).items;
     enum CXBinaryOperatorKind kind = clang_getCursorBinaryOperatorKind(cursor);
@@ -123,15 +151,20 @@ const Expr *lower_binary(Lowering *l, CXCursor cursor, bool value_is_used) {
         lower_effects(l, sides[1]);
         return zero_of(int32_type());
     }
-    if (kind == CXBinaryOperator_LAnd || kind == CXBinaryOperator_LOr)
-        return lower_logical(l, kind == CXBinaryOperator_LAnd ? OP_AND : OP_OR, sides[0], sides[1]);
+    if (kind == CXBinaryOperator_LAnd || kind == CXBinaryOperator_LOr) {
+        Op op = kind == CXBinaryOperator_LAnd ? OP_AND : OP_OR;
+        return value_is_used ? lower_logical(l, op, sides[0], sides[1]) : lower_guarded(l, op, sides);
+    }
     for (int i = 0; i < 2; i++)
         if (why_not_computable(type_of_cursor(sides[i])))
             return unsupported(l, cursor, "%s", why_not_computable(type_of_cursor(sides[i])));
-    bool assigns = kind == CXBinaryOperator_Assign || cursor.kind == CXCursor_CompoundAssignOperator;
-    const Expr *left = assigns ? lower_writable(l, sides[0]) : lower_value(l, sides[0]);
+    if (kind != CXBinaryOperator_Assign && cursor.kind != CXCursor_CompoundAssignOperator) {
+        const Expr *left = lower_value(l, sides[0]);
+        return apply(l, op_for(kind), sides, left, lower_value(l, sides[1]));
+    }
+    Lvalue object = lower_lvalue(l, sides[0]);
     const Expr *value = lower_value(l, sides[1]);
-    if (kind != CXBinaryOperator_Assign)
-        value = apply(l, op_for(kind), sides, left, value);
-    return assigns ? store(l, left, value, value_is_used) : value;
+    return kind == CXBinaryOperator_Assign
+               ? write_lvalue(l, object, value, value_is_used)
+               : lower_update(l, object, (Update){op_for(kind), {sides[0], sides[1]}, value}, false, value_is_used);
 }

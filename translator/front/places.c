@@ -1,8 +1,6 @@
 /* Expressions that designate objects. */
-#include "front/lower.h"
+#include "front/calls.h"
 #include "ir/walk.h"
-
-#include <string.h>
 
 bool is_place(CXCursor cursor) {
     switch (cursor.kind) {
@@ -27,26 +25,33 @@ static const Expr *unsupported_place(Lowering *l, CXCursor cursor, const char *r
     return new_local(l, "unknown", object_type(l->front, type_of_cursor(cursor)), span_of(cursor));
 }
 
-/* A short way to speak of what an expression reads, such as "grid->cells". */
-static const char *describe(CXCursor cursor) {
+const char *describe_place(CXCursor cursor) {
     cursor = bare(cursor);
     if (cursor.kind == CXCursor_DeclRefExpr)
         return name_of(cursor);
     CursorList operands = operands_of(cursor);
     if (cursor.kind == CXCursor_MemberRefExpr && operands.count) {
-        const char *whole = describe(operands.items[0]);
+        const char *whole = describe_place(operands.items[0]);
         return format("%s%s%s", whole ? whole : "", is_pointer_value(type_of_cursor(operands.items[0])) ? "->" : ".",
                       name_of(cursor));
     }
     FOR_EACH (each, operands)
-        if (is_pointer_value(type_of_cursor(each)))
-            return describe(each);
+        if (is_pointer_value(type_of_cursor(each)) || cursor.kind == CXCursor_UnaryOperator)
+            return describe_place(each);
     return NULL;
 }
 
 static const Expr *object_at(Lowering *l, const Expr *pointer, CXType type, CXCursor cursor) {
     int64_t align = clang_Type_getAlignOf(type);
-    return deref(pointer, object_type(l->front, type), align > 0 ? (int)align : 1, describe(cursor));
+    return deref(pointer, object_type(l->front, type), align > 0 ? (int)align : 1, describe_place(cursor));
+}
+
+const Expr *addressable(Lowering *l, const Expr *value) {
+    return value->kind == EXPR_DEREF || root_variable(value) ? value : define_temporary(l->out, "value", value);
+}
+
+static const Expr *as_index(Lowering *l, const Expr *count) {
+    return is_aggregate(count->type) ? convert_value(l, count, int64_type()) : promote(count);
 }
 
 const Expr *advance_pointer(Lowering *l, CXCursor pointer_cursor, const Expr *pointer, const Expr *count) {
@@ -56,64 +61,91 @@ const Expr *advance_pointer(Lowering *l, CXCursor pointer_cursor, const Expr *po
         return pointer;
     }
     if (size->kind == EXPR_CONSTANT)
-        return offset(pointer, promote(count), size->integer);
-    return offset(pointer, binary(OP_MULTIPLY, convert(count, int64_type()), size), 1);
+        return offset(pointer, as_index(l, count), size->integer);
+    return offset(pointer, binary(OP_MULTIPLY, convert_value(l, count, int64_type()), size), 1);
 }
 
-/* An array object of known size, as opposed to a pointer or a parameter that is written like one. */
-static bool is_array_object(CXCursor cursor) {
+bool is_array_object(CXCursor cursor) {
     return is_place(cursor) && type_of_cursor(cursor).kind == CXType_ConstantArray &&
            !has_variable_size(type_of_cursor(cursor)) &&
            (cursor.kind != CXCursor_DeclRefExpr || clang_getCursorReferenced(cursor).kind != CXCursor_ParmDecl);
 }
 
-static const Expr *lower_subscript(Lowering *l, CXCursor cursor) {
-    CursorList sides = operands_of(cursor);
-    int base_at = is_pointer_value(type_of_cursor(sides.items[1]));
-    CXCursor base = sides.items[base_at], index = sides.items[1 - base_at];
-    if (!is_pointer_value(type_of_cursor(base)) || why_not_computable(type_of_cursor(index)))
-        return unsupported_place(l, cursor, "vector types of the compiler are not supported in kernels yet");
-    if (is_array_object(bare(base))) {
-        const Expr *array = lower_place(l, bare(base)), *position = promote(lower_value(l, index));
+/* People walk a matrix as one flat array from `m[0]`, but from no other row. */
+static const Expr *element_within(CXCursor row, const Expr *array, const Expr *position) {
+    const Expr *place = element(array, position);
+    bool is_flat = row.kind == CXCursor_ArraySubscriptExpr && has_only_constants(last_operand(row));
+    if (array->kind != EXPR_DEREF || position->kind == EXPR_CONSTANT || !is_array_object(row) || is_flat ||
+        may_run_on(row))
+        return place;
+    Expr *pointer = duplicate(operand(place, 0), sizeof *pointer);
+    pointer->row_bytes = array->type->size;
+    return at(place->span, deref(pointer, place->type, place->align, place->name));
+}
+
+static const Expr *lower_element(Lowering *l, CXCursor cursor, CXCursor base, CXCursor index, const Expr **position) {
+    if (is_array_object(bare(base)) || type_of_cursor(base).kind == CXType_Vector) {
+        const Expr *array = lower_place(l, is_array(type_of_cursor(bare(base))) ? bare(base) : base);
+        *position = as_index(l, lower_value(l, index));
         if (array->kind == EXPR_COMPOSE)
             array = snapshot(l, array, "list");
         /* EXPR_ELEMENT counts in 32 bits. */
         if (array->kind == EXPR_DEREF || (array->type->length > 0 && array->type->length <= INT32_MAX))
-            return element(array, position);
-        return object_at(l, advance_pointer(l, base, address_of(array), position), clang_getCursorType(cursor), cursor);
+            return element_within(bare(base), array, *position);
+        return object_at(l, advance_pointer(l, base, address_of(array), *position), clang_getCursorType(cursor),
+                         cursor);
     }
     const Expr *pointer = lower_value(l, base);
-    return object_at(l, advance_pointer(l, base, pointer, lower_value(l, index)), clang_getCursorType(cursor), cursor);
+    *position = lower_value(l, index);
+    return object_at(l, advance_pointer(l, base, pointer, *position), clang_getCursorType(cursor), cursor);
 }
 
-const Expr *field_of(Lowering *l, const Expr *record, CXCursor field) {
+/* Of a row or a member, which an index may leave without leaving the whole. A member of length 1 may be the old way
+ * to write a flexible one. */
+static const Expr *inner_length(Lowering *l, CXCursor array, const Type *item) {
+    CXType type = type_of_cursor(array);
+    bool is_inner = array.kind == CXCursor_MemberRefExpr || array.kind == CXCursor_ArraySubscriptExpr;
+    bool has_length = type.kind == CXType_VariableArray || clang_getArraySize(type) > 1;
+    const Expr *bytes = is_inner && has_length && !has_variable_size(pointee_of(type)) && item->size > 0
+                            ? size_in_bytes(l, array, type)
+                            : NULL;
+    return bytes ? binary(OP_DIVIDE, convert(bytes, int64_type()), integer_constant(int64_type(), item->size)) : NULL;
+}
+
+static const Expr *lower_subscript(Lowering *l, CXCursor cursor) {
+    CursorList sides = operands_of(cursor);
+    int base_at = is_pointer_value(type_of_cursor(sides.items[1]));
+    CXCursor base = sides.items[base_at];
+    const Expr *position = NULL, *place = lower_element(l, cursor, base, sides.items[1 - base_at], &position);
+    const char *name = l->front->options->check && !is_aggregate(position->type) && !is_constant(position, 0)
+                           ? describe_place(base)
+                           : NULL;
+    const Expr *length = name ? inner_length(l, bare(base), place->type) : NULL;
+    if (!length)
+        return place;
+    return with_length(place, length, bare(base).kind == CXCursor_MemberRefExpr ? name : format("%s[]", name));
+}
+
+static const Expr *field_of(Lowering *l, const Expr *record, CXCursor field) {
     const Type *type = object_type(l->front, type_of_cursor(field));
-    if (clang_Cursor_isBitField(field)) {
-        if (root_variable(record))
-            emit(l,
-                 NEW(Stmt, .kind = STMT_OPAQUE, .span = record->span, .effect = EFFECT_NONE,
-                     .arguments = EXPRS(address_of(record)), .reason = "bit-fields are not supported in kernels yet"));
-        return unsupported_place(l, field, "bit-fields are not supported in kernels yet");
-    }
     int64_t at_byte = clang_Cursor_getOffsetOfField(field) / 8;
     FOR_EACH (each, record->type->fields)
         if (each.offset == at_byte && each.type == type)
             return member(record, each_at);
-    if (record->kind != EXPR_DEREF && !root_variable(record))
-        record = snapshot(l, record, "value");
+    record = addressable(l, record);
     int align = align_at(record->kind == EXPR_DEREF ? record->align : record->type->align, at_byte);
     return deref(offset_bytes(address_of(record), at_byte), type, align, record->name);
 }
 
-/* libclang leaves out the unnamed structs and unions on the way to a field. */
-static const Expr *find_field(Lowering *l, const Expr *record, CXType type, CXCursor wanted) {
+/* The record that has the field as its own. libclang leaves out the unnamed structs and unions on the way. */
+static const Expr *find_holder(Lowering *l, const Expr *record, CXType type, CXCursor wanted) {
     CursorList fields = fields_of(type);
     FOR_EACH (field, fields)
         if (clang_equalCursors(clang_getCanonicalCursor(field), clang_getCanonicalCursor(wanted)))
-            return field_of(l, record, field);
+            return record;
     FOR_EACH (field, fields) {
         const Expr *found = clang_Cursor_isAnonymousRecordDecl(clang_getTypeDeclaration(type_of_cursor(field)))
-                                ? find_field(l, field_of(l, record, field), type_of_cursor(field), wanted)
+                                ? find_holder(l, field_of(l, record, field), type_of_cursor(field), wanted)
                                 : NULL;
         if (found)
             return found;
@@ -121,22 +153,21 @@ static const Expr *find_field(Lowering *l, const Expr *record, CXType type, CXCu
     return NULL;
 }
 
-static const Expr *lower_member(Lowering *l, CXCursor cursor) {
-    CXCursor base = last_operand(cursor), field = clang_getCursorReferenced(cursor);
-    if (clang_Cursor_isBitField(field))
-        return unsupported_place(l, cursor, "bit-fields are not supported in kernels yet");
+static const Expr *lower_holder(Lowering *l, CXCursor cursor) {
+    CXCursor base = last_operand(cursor);
     CXType type = type_of_cursor(base);
-    const Expr *record = NULL;
-    if (is_pointer_value(type)) {
-        type = pointee_of(type);
-        record = object_at(l, lower_value(l, base), type, base);
-    } else {
-        record = lower_place(l, base);
-    }
-    const Expr *place = find_field(l, record, type, field);
-    if (!place)
+    bool is_pointer = is_pointer_value(type);
+    const Expr *record = is_pointer ? object_at(l, lower_value(l, base), pointee_of(type), base) : lower_place(l, base);
+    return find_holder(l, record, is_pointer ? plain_type(pointee_of(type)) : type, clang_getCursorReferenced(cursor));
+}
+
+static const Expr *lower_member(Lowering *l, CXCursor cursor) {
+    const Expr *holder = lower_holder(l, cursor);
+    if (!holder)
         return unsupported_place(l, cursor, "this member cannot be found");
-    return place->kind == EXPR_DEREF ? deref(operand(place, 0), place->type, place->align, describe(cursor)) : place;
+    const Expr *place = field_of(l, holder, clang_getCursorReferenced(cursor));
+    return place->kind == EXPR_DEREF ? deref(operand(place, 0), place->type, place->align, describe_place(cursor))
+                                     : place;
 }
 
 static const Expr *lower_variable(Lowering *l, CXCursor cursor) {
@@ -148,7 +179,23 @@ static const Expr *lower_string(Lowering *l, CXCursor cursor) {
     Var *var = new_temporary("text", object_type(l->front, type_of_cursor(cursor)), span_of(cursor));
     var->storage = STORAGE_GLOBAL;
     var->value = string_contents(cursor, var->type);
-    return var->value ? variable(var) : unsupported_place(l, cursor, "wide strings are not supported in kernels yet");
+    return variable(var);
+}
+
+/* One at file scope is an object of the host's that has no name. */
+static const Expr *lower_compound_literal(Lowering *l, CXCursor cursor) {
+    CXType type = type_of_cursor(cursor);
+    const Expr *value = lower_initialiser(l, last_operand(cursor), type);
+    if (l->function) {
+        const Expr *object = new_local(l, "literal", value->type, span_of(cursor));
+        emit(l, assign(object, value));
+        return object;
+    }
+    Var *var = new_temporary("literal", value->type, span_of(cursor));
+    var->storage = STORAGE_GLOBAL;
+    var->never_changes = clang_isConstQualifiedType(type);
+    var->initial = value;
+    return variable(var);
 }
 
 static const Expr *lower_unary_place(Lowering *l, CXCursor cursor) {
@@ -169,20 +216,49 @@ static const Expr *lower_object(Lowering *l, CXCursor cursor) {
     case CXCursor_MemberRefExpr: return lower_member(l, cursor);
     case CXCursor_StringLiteral: return lower_string(l, cursor);
     case CXCursor_UnaryOperator: return lower_unary_place(l, cursor);
-    default: return lower_initialiser(l, last_operand(cursor), type_of_cursor(cursor));
+    default: return lower_compound_literal(l, cursor);
     }
 }
 
+static void note_if_volatile(Lowering *l, CXCursor cursor, const Expr *place) {
+    const Var *var = root_variable(place);
+    if (clang_isVolatileQualifiedType(type_of_cursor(cursor)) && (!var || var->storage == STORAGE_GLOBAL))
+        emit(l, NEW(Stmt, .kind = STMT_OPAQUE, .span = place->span, .effect = EFFECT_ANYTHING, .is_caution = true,
+                    .reason = "a device cannot keep the order of volatile accesses"));
+}
+
 const Expr *lower_place(Lowering *l, CXCursor cursor) {
-    while (cursor.kind == CXCursor_ParenExpr)
-        cursor = last_operand(cursor);
-    if (cursor.kind == CXCursor_GenericSelectionExpr && !clang_Cursor_isNull(selected_association(cursor)))
-        return lower_place(l, selected_association(cursor));
+    cursor = unwrapped_expression(cursor);
     if (!is_place(cursor))
         return lower_value(l, cursor);
+    if (l->function && l->function->is_compute && is_va_list(type_of_cursor(cursor)))
+        return unsupported_place(l, cursor, "only a helper's own va_list can be used in a kernel");
     const Expr *place = at(span_of(cursor), lower_object(l, cursor));
-    const Var *var = root_variable(place);
-    if (clang_isVolatileQualifiedType(type_of_cursor(cursor)) && (!var || var->storage != STORAGE_LOCAL))
-        unsupported(l, cursor, "a device cannot keep the order of volatile accesses");
+    note_if_volatile(l, cursor, place);
     return place;
+}
+
+static Lvalue lower_bit_field(Lowering *l, CXCursor cursor) {
+    CXCursor field = clang_getCursorReferenced(cursor);
+    const Type *type = object_type(l->front, type_of_cursor(field));
+    const Expr *holder = is_aggregate(type) ? NULL : lower_holder(l, cursor);
+    if (!holder)
+        return (Lvalue){.place = unsupported_place(l, cursor, "this bit-field is not supported in kernels"), type};
+    holder = at(span_of(cursor), addressable(l, holder));
+    note_if_volatile(l, cursor, holder);
+    if (holder->kind == EXPR_DEREF && is_union(type_of_cursor(clang_getCursorSemanticParent(field))))
+        holder = at(holder->span, deref(address_of(holder), bit_field_storage(field), holder->align, holder->name));
+    return (Lvalue){holder, type, clang_Cursor_getOffsetOfField(field), clang_getFieldDeclBitWidth(field), false};
+}
+
+Lvalue lower_lvalue(Lowering *l, CXCursor cursor) {
+    cursor = unwrapped_expression(cursor);
+    if (cursor.kind == CXCursor_MemberRefExpr && clang_Cursor_isBitField(clang_getCursorReferenced(cursor)))
+        return lower_bit_field(l, cursor);
+    const Expr *place = lower_place(l, cursor);
+    bool is_atomic = clang_getCanonicalType(clang_getCursorType(cursor)).kind == CXType_Atomic;
+    if (is_atomic && !can_be_atomic(place->type))
+        return (Lvalue){.place = unsupported_place(l, cursor, "no device has atomic operations on so large an object"),
+                        place->type};
+    return (Lvalue){.place = is_atomic ? addressable(l, place) : place, place->type, .is_atomic = is_atomic};
 }

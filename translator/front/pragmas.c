@@ -10,7 +10,7 @@ static StringList words_of(TextRange text) {
     const char *bytes = text.file->bytes;
     for (size_t at = skip_blank(bytes, text.begin); at < text.end;) {
         size_t end = skip_token(bytes, at);
-        PUSH(words, format("%.*s", (int)(end - at), bytes + at));
+        PUSH(words, token_text(bytes, at));
         at = skip_blank(bytes, end);
     }
     return words;
@@ -60,7 +60,10 @@ static bool read_pragma(Pragma *pragma, StringList words) {
                        (HAS_ANY(directive, "kernels") && !HAS_ANY(directive, "independent"));
     pragma->asserts_loop = HAS_ANY(directive, "for", "loop", "distribute", "taskloop") && !is_withheld;
     pragma->opens_region = HAS_ANY(directive, "parallel", "teams");
-    pragma->synchronises = HAS_ANY(directive, "critical", "atomic", "ordered", "scan", "flush", "cancel");
+    pragma->synchronises = HAS_ANY(directive, "critical", "ordered", "scan", "flush", "cancel");
+    pragma->is_atomic = HAS_ANY(directive, "atomic");
+    pragma->synchronises |=
+        pragma->is_atomic && HAS_ANY(directive, "compare", "seq_cst", "acq_rel", "acquire", "release");
     return true;
 }
 
@@ -93,14 +96,13 @@ static StringList operator_words(Front *front, CXFile file, TextRange *name) {
     size_t next = skip_blank(bytes, name->end), end = bytes[next] == '(' ? skip_brackets(bytes, next) : name->end;
     StringList words = {0}, directive = {0};
     next = skip_blank(bytes, end);
-    if (!is_name_character(bytes[name->begin]) || !starts_with(bytes + next, "for") ||
-        skip_token(bytes, next) != next + strlen("for"))
+    if (!is_name_character(bytes[name->begin]) || !is_token(bytes, next, "for"))
         return words;
     CXTranslationUnit unit = front->source->clang;
     CXCursor use = clang_getCursor(unit, clang_getLocationForOffset(unit, file, (unsigned)name->begin));
     if (use.kind == CXCursor_MacroExpansion)
         add_words(&words, join(tokens_of(clang_getCursorReferenced(use)), " "));
-    else if (!starts_with(bytes + name->begin, "_Pragma"))
+    else if (!is_token(bytes, name->begin, "_Pragma"))
         return words;
     add_words(&words, format("%.*s", (int)(end - name->begin), bytes + name->begin));
     FOR_EACH (word, words) {
@@ -130,7 +132,8 @@ PragmaList find_pragmas(Front *front, CXCursor body, TextRange text) {
             skipped = skipped ? skipped : clang_getSkippedRanges(front->source->clang, file);
             /* One that only the user's compiler sees asserts nothing, but it must still give way. */
             if (is_skipped(skipped, at))
-                pragma = (Pragma){.text = pragma.text, .synchronises = pragma.synchronises};
+                pragma =
+                    (Pragma){.text = pragma.text, .synchronises = pragma.synchronises, .is_atomic = pragma.is_atomic};
             PUSH(pragmas, pragma);
         }
         at = end > at ? end : at + 1;

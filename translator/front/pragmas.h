@@ -9,6 +9,7 @@ typedef struct {
     bool asserts_loop; /* the next loop's iterations may run in any order */
     bool opens_region; /* variables declared in the next statement are private */
     bool synchronises; /* the loops around it rely on more than independence */
+    bool is_atomic;    /* or only on the next statement being one step */
     int depth;         /* of the loops that it asserts */
     StringList privates;
     StringList copied; /* each thread has its own, which starts or ends as the shared one */

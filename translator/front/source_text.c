@@ -3,8 +3,7 @@
 #include "base/scan.h"
 
 static size_t end_of_macro_use(const SourceFile *file, size_t at) {
-    while (is_name_character(file->bytes[at]))
-        at++;
+    at = is_name_character(file->bytes[at]) ? skip_token(file->bytes, at) : at;
     /* One macro may give the name of another, whose arguments then follow. */
     for (size_t next = skip_blank(file->bytes, at); file->bytes[next] == '('; next = skip_blank(file->bytes, at))
         at = skip_brackets(file->bytes, next);

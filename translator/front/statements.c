@@ -55,7 +55,7 @@ static void lower_if(Lowering *l, CXCursor cursor) {
 
 static void lower_return(Lowering *l, CXCursor cursor) {
     CXCursor value = last_operand(cursor);
-    const Var *result = l->function->result;
+    const Var *result = l->function ? l->function->result : NULL;
     if (!clang_Cursor_isNull(value) && result) {
         const Expr *returned = convert_value(l, lower_value(l, value), result->type);
         outline_value(l, value, returned, 0);
@@ -78,23 +78,6 @@ static void lower_children(Lowering *l, CXCursor cursor) {
         l->outline->value = NULL;
 }
 
-static void lower_label(Lowering *l, CXCursor cursor) {
-    CursorList children = children_of(cursor);
-    l->has_jumps = true;
-    emit(l, NEW(Stmt, .kind = STMT_OPAQUE, .span = span_of(cursor), .effect = EFFECT_NONE,
-                .reason = cursor.kind == CXCursor_LabelStmt
-                              ? "'goto' and its labels are not supported in kernels yet"
-                              : "a case label inside another statement is not supported in kernels yet"));
-    lower_statement(l, LAST(children));
-}
-
-static void lower_jump(Lowering *l, CXCursor cursor, const Label *label) {
-    if (label)
-        emit(l, exit_block(label, span_of(cursor)));
-    else
-        unsupported(l, cursor, "'goto' and its labels are not supported in kernels yet");
-}
-
 static void lower_assembly(Lowering *l, CXCursor cursor) {
     unsupported(l, cursor, "no device can run inline assembly");
     ((Stmt *)LAST(*l->out))->is_impossible = true;
@@ -111,10 +94,10 @@ static void lower_by_kind(Lowering *l, CXCursor cursor) {
     case CXCursor_WhileStmt:
     case CXCursor_DoStmt: lower_loop(l, cursor); break;
     case CXCursor_SwitchStmt: lower_switch(l, cursor); break;
-    case CXCursor_BreakStmt: lower_jump(l, cursor, l->on_break); break;
-    case CXCursor_ContinueStmt: lower_jump(l, cursor, l->on_continue); break;
+    case CXCursor_BreakStmt: emit(l, exit_block(l->on_break, span_of(cursor))); break;
+    case CXCursor_ContinueStmt: emit(l, exit_block(l->on_continue, span_of(cursor))); break;
     case CXCursor_GotoStmt:
-    case CXCursor_IndirectGotoStmt: lower_jump(l, cursor, NULL); break;
+    case CXCursor_IndirectGotoStmt: lower_goto(l, cursor); break;
     case CXCursor_ReturnStmt: lower_return(l, cursor); break;
     case CXCursor_LabelStmt:
     case CXCursor_CaseStmt:
@@ -141,29 +124,53 @@ static CXCursor without_parallel_mark(Lowering *l, CXCursor cursor) {
         loop = LAST(children_of(loop));
     if (!is_loop(loop))
         report(l->front->diagnostics, SEVERITY_ERROR, span_of(cursor), "KILN_PARALLEL must stand right before a loop");
+    l->needs_atomics &= l->asserted_depth > 0;
     l->asserted_depth = l->asserted_depth ? l->asserted_depth : 1;
     return loop;
 }
 
-static bool synchronises_within(const Lowering *l, TextRange text) {
-    for (int i = l->next_pragma; i < l->pragmas.count && l->pragmas.items[i].text.begin < text.end; i++)
-        if (l->pragmas.items[i].synchronises)
-            return true;
-    return false;
+/* All that the pragmas up to the end of a text say of how its threads wait for each other. */
+static Pragma pragmas_within(const Lowering *l, TextRange text) {
+    Pragma all = {.is_atomic = false};
+    for (int i = l->next_pragma; i < l->pragmas.count && l->pragmas.items[i].text.begin < text.end; i++) {
+        all.synchronises |= l->pragmas.items[i].synchronises;
+        all.is_atomic |= l->pragmas.items[i].is_atomic;
+    }
+    return all;
 }
 
 static void apply_pragmas_before(Lowering *l, CXCursor cursor, TextRange text) {
     while (l->next_pragma < l->pragmas.count && l->pragmas.items[l->next_pragma].text.begin < text.begin) {
         Pragma pragma = l->pragmas.items[l->next_pragma++];
         l->in_region |= pragma.opens_region;
+        l->is_atomic |= pragma.is_atomic;
         FOR_EACH (name, pragma.copied)
             PUSH(l->per_thread, name);
         FOR_EACH (name, pragma.privates)
             PUSH(l->per_thread, name);
-        if (pragma.asserts_loop && is_loop(cursor) && !synchronises_within(l, text)) {
+        if (pragma.asserts_loop && is_loop(cursor) && !pragmas_within(l, text).synchronises) {
             l->asserted_depth = pragma.depth;
+            l->needs_atomics = pragmas_within(l, text).is_atomic;
             l->privates = pragma.privates;
         }
+    }
+}
+
+/* A helper's loops are never asserted, but the loop that calls it may rely on how it synchronises. */
+static void apply_pragmas_in_helper(Lowering *l, CXCursor cursor) {
+    if (!l->knows_pragmas && l->unit->kind == UNIT_SOURCE) {
+        TextRange body = text_of(l->front, cursor);
+        l->pragmas = body.file ? find_pragmas(l->front, cursor, body) : (PragmaList){0};
+        l->knows_pragmas = true;
+    }
+    while (l->pragmas.items && l->next_pragma < l->pragmas.count &&
+           l->pragmas.items[l->next_pragma].text.begin < text_of(l->front, cursor).begin) {
+        Pragma pragma = l->pragmas.items[l->next_pragma++];
+        l->is_atomic |= pragma.is_atomic;
+        if (pragma.synchronises)
+            emit(l,
+                 NEW(Stmt, .kind = STMT_OPAQUE, .span = span_of(cursor), .effect = EFFECT_NONE,
+                     .reason = "its threads wait for each other here; update one number under 'omp atomic' instead"));
     }
 }
 
@@ -186,6 +193,10 @@ void lower_statement(Lowering *l, CXCursor cursor) {
     Lowering outer = *l;
     Block body = {0};
     Outline *outline = l->outline ? start_outline(l, cursor) : NULL;
+    if (l->function && !l->function->is_compute)
+        apply_pragmas_in_helper(l, cursor);
+    bool is_atomic = l->is_atomic;
+    l->is_atomic = false;
     l->outline = clang_isExpression(cursor.kind) ? NULL : outline;
     l->out = &body;
     lower_by_kind(l, cursor);
@@ -195,7 +206,7 @@ void lower_statement(Lowering *l, CXCursor cursor) {
     l->privates = outer.privates;
     if (cursor.kind != CXCursor_DeclStmt) /* names are copied where a loop needs them */
         l->per_thread.count = outer.per_thread.count;
-    const Stmt *block = labelled_block(NULL, body);
+    const Stmt *block = NEW(Stmt, .kind = STMT_BLOCK, .body = body, .is_atomic = is_atomic);
     if (outline)
         outline->ir = block;
     emit(l, block);

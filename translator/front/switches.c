@@ -14,9 +14,9 @@ static const Expr *either(const Expr *a, const Expr *b) { return a ? binary(OP_O
 static const Expr *case_test(Lowering *l, const Expr *key, CursorList parts) {
     const Expr *low = convert_value(l, lower_value(l, parts.items[0]), key->type);
     if (parts.count == 2)
-        return binary(OP_EQUAL, key, low);
+        return arithmetic(l, OP_EQUAL, key, low);
     const Expr *high = convert_value(l, lower_value(l, parts.items[1]), key->type);
-    return binary(OP_AND, binary(OP_GREATER_EQUAL, key, low), binary(OP_LESS_EQUAL, key, high));
+    return binary(OP_AND, arithmetic(l, OP_GREATER_EQUAL, key, low), arithmetic(l, OP_LESS_EQUAL, key, high));
 }
 
 /* Claims the label's text, so that nothing is spliced around a macro that makes both a label and a statement. */
@@ -56,6 +56,55 @@ static bool ends_in_exit(Block block) {
            (LAST(block)->kind == STMT_BLOCK && !LAST(block)->label && ends_in_exit(LAST(block)->body));
 }
 
+static void add_cases(CursorList *cases, CXCursor statement) {
+    if (statement.kind == CXCursor_CaseStmt || statement.kind == CXCursor_DefaultStmt)
+        PUSH(*cases, statement);
+    CursorList children = statement.kind == CXCursor_SwitchStmt ? (CursorList){0} : children_of(statement);
+    FOR_EACH (child, children)
+        if (clang_isStatement(child.kind))
+            add_cases(cases, child);
+}
+
+static bool has_buried_labels(CursorList statements) {
+    FOR_EACH (statement, statements) {
+        while (statement.kind == CXCursor_CaseStmt || statement.kind == CXCursor_DefaultStmt)
+            statement = LAST(children_of(statement));
+        CursorList cases = {0};
+        add_cases(&cases, statement);
+        if (cases.count)
+            return true;
+    }
+    return false;
+}
+
+static bool has_goto_label(CXCursor body) {
+    CursorList all = descendants_of(body);
+    FOR_EACH (each, all)
+        if (each.kind == CXCursor_LabelStmt)
+            return true;
+    return body.kind == CXCursor_LabelStmt;
+}
+
+/* As in Duff's device. */
+static void lower_as_jumps(Lowering *l, const Expr *key, CXCursor body) {
+    const Label *outer = l->on_break, *end = l->on_break = NEW(Label, .reason = "'break' leaves it");
+    const Stmt *otherwise = exit_block(end, span_of(body));
+    CursorList cases = {0};
+    Block code = {0};
+    add_cases(&cases, body);
+    FOR_EACH (each, cases) {
+        const Stmt *jump = go_to(label_for(l, each), span_of(each));
+        if (each.kind == CXCursor_DefaultStmt)
+            otherwise = jump;
+        else
+            PUSH(code, if_else(case_test(l, key, children_of(each)), block_of(jump), (Block){0}));
+    }
+    PUSH(code, otherwise);
+    append_block(&code, lower_into_block(l, body));
+    l->on_break = outer;
+    emit(l, labelled_block(end, code));
+}
+
 void lower_switch(Lowering *l, CXCursor cursor) {
     CursorList parts = children_of(cursor), statements = {0};
     if (why_not_computable(type_of_cursor(parts.items[0]))) {
@@ -67,7 +116,12 @@ void lower_switch(Lowering *l, CXCursor cursor) {
         statements = children_of(LAST(parts));
     else
         PUSH(statements, LAST(parts));
-    const Label *outer = l->on_break, *end = l->on_break = NEW(Label, "'break' leaves it");
+    /* A goto into an arm would not fall through to the next by the key. */
+    if (has_buried_labels(statements) || has_goto_label(LAST(parts))) {
+        lower_as_jumps(l, key, LAST(parts));
+        return;
+    }
+    const Label *outer = l->on_break, *end = l->on_break = NEW(Label, .reason = "'break' leaves it");
     ArmList arms = lower_arms(l, key, statements);
     l->on_break = outer;
 

@@ -1,11 +1,10 @@
 #include "front/unit.h"
 
+#include "base/paths.h"
 #include "front/devlib_files.h"
 
 #include <errno.h>
 #include <string.h>
-
-#define LIBRARY_FOLDER "/kiln-devlib/"
 
 static StringList common_flags(const Front *front) {
     StringList flags = {0};
@@ -24,6 +23,7 @@ static StringList user_flags(const Front *front) {
     PUSH(flags, "-DCMPLX(x,y)=__builtin_complex((double)(x),(double)(y))");
     PUSH(flags, "-DCMPLXF(x,y)=__builtin_complex((float)(x),(float)(y))");
     PUSH(flags, "-fbracket-depth=1024");
+    PUSH(flags, "-ferror-limit=200");
     PUSH(flags, format("-idirafter%s/kiln/stand-ins", front->options->include_folder));
     FOR_EACH (flag, front->options->flags)
         PUSH(flags, flag);
@@ -38,8 +38,9 @@ static void add_dependency(CXFile file, CXSourceLocation *stack, unsigned depth,
 static void report_notes(Front *front, CXDiagnosticSet notes) {
     for (unsigned i = 0; i < clang_getNumDiagnosticsInSet(notes); i++) {
         CXDiagnostic note = clang_getDiagnosticInSet(notes, i);
-        report(front->diagnostics, SEVERITY_NOTE, span_at(clang_getDiagnosticLocation(note)), "%s",
-               take_string(clang_getDiagnosticSpelling(note)));
+        Span span = span_at(clang_getDiagnosticLocation(note));
+        span.in_macro = NULL;
+        report(front->diagnostics, SEVERITY_NOTE, span, "%s", take_string(clang_getDiagnosticSpelling(note)));
         clang_disposeDiagnostic(note);
     }
 }
@@ -57,8 +58,11 @@ static int report_errors(Front *front, CXTranslationUnit clang, Severity severit
         const char *message = take_string(clang_getDiagnosticSpelling(diagnostic));
         if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error && !is_unknown_flag(span, message)) {
             errors++;
-            report(front->diagnostics, severity, span, "%s%s", message,
-                   severity == SEVERITY_ERROR ? "" : "; no helper is taken from this file");
+            span.in_macro = NULL; /* libclang has its own notes for that */
+            if (severity == SEVERITY_ERROR)
+                report(front->diagnostics, severity, span, "%s", message);
+            else
+                warn(front->diagnostics, WARNING_HELPER_FILE, span, "%s; no helper is taken from this file", message);
             report_notes(front, clang_getChildDiagnostics(diagnostic));
         }
         clang_disposeDiagnostic(diagnostic);
@@ -120,7 +124,8 @@ Unit *parse_source(Front *front) {
         *string_slot(&front->helper_texts, path) = (void *)readable_text(front, path);
     if (!readable_text(front, front->options->path) || front->diagnostics->errors)
         return NULL;
-    return parse(front, UNIT_SOURCE, front->options->path, user_flags(front));
+    front->source = parse(front, UNIT_SOURCE, front->options->path, user_flags(front));
+    return front->source->clang && is_within_limits(front) ? front->source : NULL;
 }
 
 Unit *parse_source_again(Front *front) {
@@ -154,6 +159,11 @@ CXCursor find_in_helper_files(Front *front, const char *name) {
             return definition;
     }
     return clang_getNullCursor();
+}
+
+CXCursor definition_anywhere(Front *front, CXCursor callee) {
+    CXCursor definition = clang_getCursorDefinition(callee);
+    return clang_Cursor_isNull(definition) ? find_in_helper_files(front, name_of(callee)) : definition;
 }
 
 /* A definition is a line that starts in column 0 and names a "kiln_...(": only that file need be parsed. */

@@ -1,11 +1,15 @@
 /* Variables and their declarations. */
 #include "front/lower.h"
+#include "front/source_text.h"
+#include "ir/device.h"
 #include "ir/walk.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* Larger tables stay in memory, since a kernel's own may take up registers in every thread. */
 enum { LARGEST_CONSTANT = 1024 };
+enum { GENEROUS_ALIGNMENT = 64 }; /* for one that is not written as a number */
 
 static bool never_changes(CXType type) {
     bool is_const = clang_isConstQualifiedType(type), is_volatile = clang_isVolatileQualifiedType(type);
@@ -19,14 +23,47 @@ static bool is_all_constant(const Expr *value) {
     return value->kind == EXPR_CONSTANT || value->kind == EXPR_COMPOSE || value->kind == EXPR_CONVERT;
 }
 
-static const Expr *constant_contents(const Lowering *outer, CXCursor definition) {
+/* Notes what a global starts as, and which others it points to. */
+static void read_initialiser(const Lowering *outer, Var *var, CXCursor definition) {
     CXCursor initialiser = clang_Cursor_getVarDeclInitializer(definition);
     if (clang_Cursor_isNull(initialiser))
-        return NULL;
-    Block effects = {0};
-    Lowering l = {.front = outer->front, .unit = outer->unit, .definition = definition, .out = &effects};
+        return;
+    Block code = {0};
+    Lowering l = {.front = outer->front, .unit = outer->unit, .definition = definition, .out = &code};
     const Expr *value = lower_initialiser(&l, initialiser, type_of_cursor(definition));
-    return !effects.count && is_all_constant(value) ? value : NULL;
+    var->initial = code.count ? NULL : value;
+    var->has_known_targets = !find_stmt(code, STMT_OPAQUE);
+    PUSH(code, assign(variable(var), value));
+    VarList addressed = addressed_variables(code);
+    FOR_EACH (target, addressed) {
+        if (target->storage != STORAGE_LOCAL)
+            PUSH(var->targets, target);
+        /* A compound literal has no declaration under which its own targets could be found. */
+        Block contents =
+            target->is_temporary && target->initial ? block_of(assign(variable(target), target->initial)) : (Block){0};
+        VarList further = addressed_variables(contents);
+        FOR_EACH (each, further)
+            ADD_ONCE(addressed, each);
+    }
+}
+
+/* The declaration statement that a function's static variable stands in, if text can be put after it. */
+static const TextRange *declaration_text(const Lowering *l, CXCursor declaration) {
+    if (l->unit->kind != UNIT_SOURCE || clang_getCursorTLSKind(declaration) != CXTLS_None)
+        return NULL;
+    CursorList all = descendants_of(clang_getCursorLexicalParent(declaration));
+    FOR_EACH (statement, all) {
+        CursorList declared = statement.kind == CXCursor_DeclStmt ? children_of(statement) : (CursorList){0};
+        FOR_EACH (each, declared) {
+            TextRange text = clang_equalLocations(clang_getCursorLocation(each), clang_getCursorLocation(declaration))
+                                 ? text_of(l->front, statement)
+                                 : (TextRange){0};
+            if (text.file && is_read_once(l->front, clang_getCursorLocation(each)) &&
+                is_written_out(clang_getCursorLocation(each)) && text.file->bytes[text.end - 1] == ';')
+                return duplicate(&text, sizeof text);
+        }
+    }
+    return NULL;
 }
 
 static Naming naming_of(const Lowering *l, CXCursor declaration) {
@@ -36,7 +73,19 @@ static Naming naming_of(const Lowering *l, CXCursor declaration) {
     if (clang_getCursorLinkage(declaration) == CXLinkage_External && l->unit->kind != UNIT_LIBRARY &&
         clang_getCursorTLSKind(declaration) == CXTLS_None)
         return NAMED_BY_LINKER;
-    return l->unit->kind == UNIT_SOURCE && l->function && l->function->is_compute ? NAMED_IN_FUNCTION : NAMED_NOWHERE;
+    return l->unit->kind == UNIT_SOURCE && l->function && l->function->is_compute && !l->function->is_kernel &&
+                   !l->on_continue
+               ? NAMED_IN_FUNCTION
+               : NAMED_NOWHERE;
+}
+
+/* Such a table is seldom declared const, but the addresses of labels mean nothing outside their function. */
+static bool holds_labels(CXCursor definition) {
+    CursorList all = descendants_of(definition);
+    FOR_EACH (each, all)
+        if (each.kind == CXCursor_AddrLabelExpr)
+            return true;
+    return false;
 }
 
 static void describe_global(const Lowering *l, Var *var, CXCursor declaration) {
@@ -45,12 +94,35 @@ static void describe_global(const Lowering *l, Var *var, CXCursor declaration) {
     var->type = object_type(l->front, type_of_cursor(declaration));
     var->storage = STORAGE_GLOBAL;
     var->naming = naming_of(l, declaration);
+    var->never_changes =
+        never_changes(type_of_cursor(declaration)) || (var->type->holds_pointers && is_only_read(l->unit, declaration));
     bool is_small = var->type->size <= LARGEST_CONSTANT || l->unit->kind == UNIT_LIBRARY;
     bool is_nameable = var->naming == NAMED_IN_FILE || var->naming == NAMED_BY_LINKER;
-    if (never_changes(type_of_cursor(declaration)) && !var->type->holds_pointers && (is_small || !is_nameable))
-        var->value = constant_contents(l, declaration);
-    if (var->value && is_small)
+    bool is_table =
+        var->type->holds_pointers ? holds_labels(declaration) : var->never_changes && (is_small || !is_nameable);
+    if (is_table || var->type->holds_pointers)
+        read_initialiser(l, var, declaration);
+    if (is_table && var->initial && is_all_constant(var->initial))
+        var->value = var->initial;
+    if (var->value && (is_small || var->type->holds_pointers))
         var->storage = STORAGE_CONSTANT;
+    else if (!var->value && !is_nameable && (var->declaration = declaration_text(l, declaration)) &&
+             var->naming == NAMED_NOWHERE)
+        var->naming = NAMED_BY_SECTION;
+}
+
+static bool is_shared(CXCursor declaration) { return !clang_Cursor_isNull(annotation_of(declaration, "shared")); }
+
+/* libclang has no function for a declaration's own alignment, but prints it. */
+static int declared_alignment(CXCursor declaration) {
+    long align = clang_Type_getAlignOf(clang_getCursorType(declaration));
+    const char *text =
+        clang_Cursor_hasAttrs(declaration) ? take_string(clang_getCursorPrettyPrinted(declaration, NULL)) : "";
+    const char *written = strstr(text, "lignas(") ? strstr(text, "lignas(") : strstr(text, "aligned(");
+    char *end = NULL;
+    long asked = written ? strtol(strchr(written, '(') + 1, &end, 10) : 0;
+    asked = written && *end != ')' ? GENEROUS_ALIGNMENT : asked;
+    return (int)(asked > align ? asked : align);
 }
 
 static void describe_local(const Lowering *l, Var *var, CXCursor declaration) {
@@ -63,6 +135,11 @@ static void describe_local(const Lowering *l, Var *var, CXCursor declaration) {
         var->pointee_size = clang_Type_getSizeOf(pointee_of(type)) > 0 && !is_pointer_value(pointee_of(type))
                                 ? clang_Type_getSizeOf(pointee_of(type))
                                 : 0;
+    var->points_to_pointers = var->pointee_size ? object_type(l->front, pointee_of(type))->holds_pointers
+                                                : is_pointer_value(type) && pointee_of(type).kind == CXType_Pointer;
+    if (!var->is_sized_array && is_shared(declaration))
+        var->storage = STORAGE_SHARED;
+    var->align = is_pointer ? 0 : declared_alignment(declaration);
     var->is_restrict = clang_isRestrictQualifiedType(type);
 }
 
@@ -71,11 +148,27 @@ const Var *variable_for(Lowering *l, CXCursor declaration) {
     if (*slot)
         return *slot;
     Var *var = *slot = new_var(name_of(declaration), NULL, span_of(declaration));
-    if (declaration.kind == CXCursor_VarDecl && clang_Cursor_hasVarDeclGlobalStorage(declaration))
+    if (declaration.kind == CXCursor_VarDecl && clang_Cursor_hasVarDeclGlobalStorage(declaration) &&
+        !is_shared(declaration))
         describe_global(l, var, declaration);
     else
         describe_local(l, var, declaration);
     return var;
+}
+
+const Var *function_object(Lowering *l, CXCursor function) {
+    bool is_external = clang_getCursorLinkage(function) == CXLinkage_External;
+    bool is_in_file = l->unit->kind == UNIT_SOURCE &&
+                      clang_getCursorLexicalParent(clang_getCanonicalCursor(function)).kind != CXCursor_FunctionDecl;
+    if (!is_in_file && !is_external)
+        return NULL;
+    const char *name = name_of(function);
+    Var **slot = (Var **)string_slot(&l->front->variables, format("function %s", name));
+    if (!*slot)
+        *slot = NEW(Var, .name = name, .type = blob_type("function", 0, 1), .span = span_of(function),
+                    .storage = STORAGE_GLOBAL, .naming = is_in_file ? NAMED_IN_FILE : NAMED_BY_LINKER,
+                    .is_function = true, .never_changes = true);
+    return *slot;
 }
 
 static bool has_cleanup(CXCursor declaration) {
@@ -84,20 +177,47 @@ static bool has_cleanup(CXCursor declaration) {
     return strstr(take_string(clang_getCursorPrettyPrinted(declaration, NULL)), "cleanup(") != NULL;
 }
 
-static void lower_sized_array(Lowering *l, const Var *var, CXType type, const Expr *bytes) {
+static const Type *innermost_element(const Lowering *l, CXType type) {
     while (is_array(type))
         type = pointee_of(type);
-    const Type *item = object_type(l->front, type);
-    bool may_be_in_kernel = l->on_continue || !l->function->is_compute;
-    if (may_be_in_kernel && bytes && bytes->kind == EXPR_CONSTANT && bytes->integer > 0 && item->size > 0) {
+    return object_type(l->front, type);
+}
+
+static void lower_sized_array(Lowering *l, const Var *var, CXType type, const Expr *bytes) {
+    const Type *item = innermost_element(l, type);
+    bool may_be_in_kernel = l->on_continue || !l->function->is_compute || l->function->is_kernel;
+    if (!may_be_in_kernel || !bytes) {
+        emit(l, NEW(Stmt, .kind = STMT_OPAQUE, .span = var->span, .target = variable(var), .effect = EFFECT_NONE,
+                    .reason = format("the length of the local array '%s' cannot be worked out here", var->name)));
+    } else if (bytes->kind == EXPR_CONSTANT && bytes->integer > 0 && item->size > 0) {
         const Expr *storage = new_local(l, var->name, array_type(item, bytes->integer / item->size), var->span);
         emit(l, assign(variable(var), address_of(storage)));
-        return;
+    } else {
+        emit(l, device_stmt(DEVICE_ALLOCATE, 0, variable(var), EXPRS(bytes), var->span));
     }
-    emit(l, NEW(Stmt, .kind = STMT_OPAQUE, .span = var->span, .target = variable(var), .effect = EFFECT_NONE,
-                .reason = format("the local array '%s' has a variable length, which kernels do not support yet; "
-                                 "give it a constant one",
-                                 var->name)));
+}
+
+static void lower_shared(Lowering *l, CXCursor declaration) {
+    const Var *var = variable_for(l, declaration), *storage = var;
+    const Expr *bytes = lower_array_bounds(l, declaration);
+    const Type *item = innermost_element(l, type_of_cursor(declaration));
+    if (!clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(declaration)))
+        report(l->front->diagnostics, SEVERITY_ERROR, var->span,
+               "the shared variable '%s' cannot have an initialiser; let one thread set it, then call kiln_barrier()",
+               var->name);
+    if (var->is_sized_array && bytes && item->size > 0) {
+        int64_t length = bytes->kind == EXPR_CONSTANT ? bytes->integer / item->size : LENGTH_AT_LAUNCH;
+        storage =
+            NEW(Var, .name = var->name, .type = array_type(item, length), .span = var->span, .storage = STORAGE_SHARED);
+        emit(l, declare(var));
+        emit(l, assign(variable(var), address_of(variable(storage))));
+    } else if (var->is_sized_array) {
+        unsupported(l, declaration, "the size of the shared array '%s' cannot be worked out", var->name);
+        return;
+    } else {
+        bytes = integer_constant(int64_type(), var->type->size);
+    }
+    emit(l, device_stmt(DEVICE_SHARE, 0, NULL, EXPRS(variable(storage), bytes), var->span));
 }
 
 static void lower_local(Lowering *l, CXCursor declaration) {
@@ -126,7 +246,9 @@ void lower_declaration(Lowering *l, CXCursor declaration) {
         return;
     if (l->in_region)
         PUSH(l->per_thread, name_of(declaration));
-    if (!clang_Cursor_hasVarDeclGlobalStorage(declaration))
+    if (is_shared(declaration))
+        lower_shared(l, declaration);
+    else if (!clang_Cursor_hasVarDeclGlobalStorage(declaration))
         lower_local(l, declaration);
     else if (variable_for(l, declaration)->naming == NAMED_IN_FUNCTION &&
              variable_for(l, declaration)->storage == STORAGE_GLOBAL)

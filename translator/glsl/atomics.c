@@ -3,12 +3,6 @@
 #include "glsl/module.h"
 #include "kiln/abi.h"
 
-static const char *bits_of(const Type *type, const char *value) {
-    if (type->kind != TYPE_FLOAT)
-        return format("%s(%s)", type->size == 8 ? "uint64_t" : "uint", value);
-    return format(type->size == 4 ? "floatBitsToUint(%s)" : "doubleBitsToUint64(%s)", value);
-}
-
 static const Type *word_of(const Type *type) { return integer_type(type->size == 8 ? 8 : 4, false); }
 
 static const char *native_atomic(const Bins *bins) {
@@ -24,16 +18,16 @@ static const char *updated_bits(const Bins *bins) {
     const Type *type = bins->type;
     const char *op = op_spelling(bins->op);
     if (type->kind == TYPE_FLOAT)
-        return bits_of(type,
-                       format("%s(old) %s value", type->size == 4 ? "uintBitsToFloat" : "uint64BitsToDouble", op));
+        return bits_text(type,
+                         format("%s(old) %s value", type->size == 4 ? "uintBitsToFloat" : "uint64BitsToDouble", op));
     if (type->size >= 4)
-        return format("old %s %s", op, bits_of(type, "value"));
+        return format("old %s %s", op, bits_text(type, "value"));
     return format("bitfieldInsert(old, (old >> bit) %s uint(value), bit, %ld)", op, 8 * type->size);
 }
 
 static void write_atomic(Module *m, Text *out, const Bins *bins, const char *word) {
     if (native_atomic(bins)) {
-        text_line(out, "%s(%s, %s);", native_atomic(bins), word, bits_of(bins->type, "value"));
+        text_line(out, "%s(%s, %s);", native_atomic(bins), word, bits_text(bins->type, "value"));
         return;
     }
     m->loops = true;
@@ -81,7 +75,7 @@ static const char *shift_text(Module *m, const Var *shift) {
 
 static void write_lookup_update(Module *m, Text *out, const Bins *bins, const char *in_memory) {
     require_lookup(m);
-    if (m->frame_bytes) {
+    if (m->frame_bytes || m->nest->has_stack) {
         const char *load = load_function(m, bins->type, 8, SPACE_FRAME),
                    *store = store_function(m, bins->type, 8, SPACE_FRAME);
         text_open(out, "if ((address & 0x%lxul) != 0ul)", FRAME_TAG);
@@ -121,16 +115,10 @@ const char *update_function(Module *m, const Stmt *update) {
     return name;
 }
 
-static const char *value_of_bits(Module *m, const Type *type, const char *bits) {
-    if (type->kind != TYPE_FLOAT)
-        return format("%s(%s)", glsl_type(m, type), bits);
-    return format(type->size == 4 ? "uintBitsToFloat(%s)" : "uint64BitsToDouble(%s)", bits);
-}
-
 static const char *identity_bits(Module *m, const Bins *bins) {
     if (bins->type->kind == TYPE_FLOAT && bins->op == OP_ADD) /* a driver may drop the sign of a literal -0 */
         return bins->type->size == 4 ? "0x80000000u" : "0x8000000000000000ul";
-    return bits_of(bins->type, constant_text(m, bins->identity));
+    return bits_text(bins->type, constant_text(m, bins->identity));
 }
 
 void write_bins(Module *m, Text *out, bool is_start) {

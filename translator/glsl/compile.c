@@ -10,6 +10,7 @@ enum { HEADER_WORDS = 5, OP_DECORATE = 71, NO_CONTRACTION = 42 };
 enum { OP_TYPE_VOID = 19, OP_F_NEGATE = 127, OP_F_ADD = 129, OP_F_SUB = 131, OP_F_MUL = 133, OP_F_DIV = 136 };
 enum { OP_VECTOR_TIMES_SCALAR = 142, OP_DOT = 148, OP_TYPE_FORWARD_POINTER = 39 };
 enum { OP_CONVERT_F_TO_U = 109, OP_CONVERT_U_TO_F = 112, OP_F_CONVERT = 115 };
+enum { OP_LOAD = 61, OP_STORE = 62, AVAILABLE_OR_VISIBLE = 0x18 };
 
 static bool is_started;
 
@@ -36,6 +37,25 @@ static Spirv with_exact_arithmetic(const uint32_t *words, size_t count) {
     }
     for (size_t i = first_type; i < count; i++)
         PUSH(spirv, words[i]);
+    return spirv;
+}
+
+/* glslang makes each access to shared or coherent memory available or visible by itself, which Kiln's barriers and
+ * fences do for all of them at once. lavapipe 22 would count each such access as a barrier, and so lose step between
+ * threads whose loops differ in length. The scope of that is an instruction's last operand. */
+static Spirv without_flush_at_each_access(Spirv given) {
+    Spirv spirv = {0};
+    for (int at = 0; at < given.count;) {
+        uint32_t *words = given.items + at, opcode = words[0] & 0xffff;
+        int length = at < HEADER_WORDS ? 1 : (int)(words[0] >> 16), flags = opcode == OP_LOAD ? 4 : 3;
+        at += length;
+        if ((opcode == OP_LOAD || opcode == OP_STORE) && length > flags && words[flags] & AVAILABLE_OR_VISIBLE) {
+            words[flags] &= ~(uint32_t)AVAILABLE_OR_VISIBLE;
+            words[0] = (uint32_t)--length << 16 | opcode;
+        }
+        for (int i = 0; i < length; i++)
+            PUSH(spirv, words[i]);
+    }
     return spirv;
 }
 
@@ -77,8 +97,11 @@ static Spirv link_shader(const Shader *shader, glslang_shader_t *parsed, int mes
     glslang_program_t *program = glslang_program_create();
     glslang_program_add_shader(program, parsed);
     if (glslang_program_link(program, messages)) {
-        glslang_program_SPIRV_generate(program, GLSLANG_STAGE_COMPUTE);
+        /* Without the validator, which is slow on deep branches and whose findings were not read; the tests run it. */
+        glslang_program_SPIRV_generate_with_options(program, GLSLANG_STAGE_COMPUTE,
+                                                    &(glslang_spv_options_t){.disable_optimizer = true});
         spirv = with_exact_arithmetic(glslang_program_SPIRV_get_ptr(program), glslang_program_SPIRV_get_size(program));
+        spirv = without_flush_at_each_access(spirv);
     } else {
         report_failure(shader, glslang_program_get_info_log(program), diagnostics);
     }

@@ -26,8 +26,31 @@ static bool has_half(const Expr *value) {
     return value->kind == EXPR_CONVERT;
 }
 
+/* It takes no room unless its schedule is the one that runs. */
+static const char *schedules_array_text(Module *m, const Var *var) {
+    const char *type = glsl_type(m, var->type->element), *name = name_for(&m->names, var, var->name);
+    int stem = (int)strcspn(type, "[");
+    text_line(&m->globals, "shared %.*s %s[kiln_schedule == %d ? %ld : 1]%s;", stem, type, name, m->schedule,
+              var->type->length, type + stem);
+    return name;
+}
+
+static const char *shared_text(Module *m, const Var *var) {
+    if (map_get(&m->names.names, var))
+        return name_for(&m->names, var, var->name);
+    if (!m->nest->grid)
+        return schedules_array_text(m, var);
+    const Expr *length = shared_variable(m->nest, var)->length;
+    const char *type = glsl_type(m, length ? var->type->element : var->type),
+               *name = name_for(&m->names, var, var->name);
+    text_line(&m->globals, "shared %s %s%s;", type, name, length ? format("[%s]", count_text(m, length)) : "");
+    return name;
+}
+
 static const char *variable_text(Writer *w, const Var *var) {
     Module *m = w->m;
+    if (var->storage == STORAGE_SHARED)
+        return shared_text(m, var);
     if (var->storage != STORAGE_CONSTANT)
         return name_for(&w->names, var, var->name);
     if (has_half(var->value)) { /* GLSL cannot work these out as constants */
@@ -68,9 +91,29 @@ static const char *scalar_text(Writer *w, const Expr *constant) {
     return constant_text(w->m, constant);
 }
 
+/* What an EXPR_OFFSET adds, with its operator. */
+static const char *distance_text(Writer *w, const Expr *expr) {
+    const Expr *index = operand(expr, 1);
+    if (index->kind != EXPR_CONSTANT)
+        return format(" + %suint64_t(%s)", expr->integer == 1 ? "" : format("%ldul * ", expr->integer),
+                      text_of(w, index));
+    int64_t bytes = (int64_t)((uint64_t)index->integer * (uint64_t)expr->integer);
+    return bytes ? format(" %c %luul", bytes < 0 ? '-' : '+', bytes < 0 ? 0 - (uint64_t)bytes : (uint64_t)bytes) : "";
+}
+
+static const char *near_address_text(Writer *w, const Expr *pointer) {
+    const char *sum = "";
+    for (; pointer->kind == EXPR_OFFSET; pointer = operand(pointer, 0))
+        sum = format("%s%s", distance_text(w, pointer), sum);
+    sum = starts_with(sum, " + ") ? sum + strlen(" + ") : format("0ul%s", sum);
+    return format("%s + %s(%s)", variable_text(w, pointer->var), offset_function(w->m), sum);
+}
+
 static const char *address_text(Writer *w, const Expr *place, bool with_shift) {
+    if (with_shift && may_be_near(w->m, place))
+        return near_address_text(w, operand(place, 0));
     const char *pointer = text_of(w, operand(place, 0));
-    if (!place->var || !with_shift || place->space != SPACE_DIRECT)
+    if (!place->var || !with_shift || !is_in_buffers(place->space))
         return pointer;
     return format(operand(place, 0)->kind == EXPR_SELECT ? "(%s) + %s" : "%s + %s", pointer,
                   variable_text(w, place->var));
@@ -95,18 +138,24 @@ static const char *store_text(Syntax *syntax, const Stmt *stmt) {
     return format("%s(%s, %s%s)", function, address, value, lookup_text(w, place));
 }
 
+static const char *device_text(Syntax *syntax, const Stmt *stmt) {
+    Writer *w = (Writer *)syntax;
+    StringList arguments = {0};
+    FOR_EACH (each, stmt->arguments)
+        PUSH(arguments, stmt->device == DEVICE_ATOMIC && each_at == 0 ? address_text(w, each, true) : text_of(w, each));
+    if (stmt->device != DEVICE_ATOMIC)
+        return operation_text(w->m, stmt, arguments);
+    const Expr *place = stmt->arguments.items[0];
+    if (arguments.count < 3)
+        PUSH(arguments, constant_text(w->m, zero_of(place->type)));
+    const char *function = atomic_function(w->m, stmt);
+    return format("%s(%s%s)", function, join(arguments, ", "), lookup_text(w, place));
+}
+
 static const char *offset_text(Writer *w, const Expr *expr) {
-    const Expr *index = operand(expr, 1);
     const char *pointer =
         operand(expr, 0)->kind == EXPR_OFFSET ? text_of(w, operand(expr, 0)) : operand_text(&w->syntax, expr, 0);
-    if (index->kind == EXPR_CONSTANT) {
-        int64_t bytes = (int64_t)((uint64_t)index->integer * (uint64_t)expr->integer);
-        return bytes ? format("%s %c %luul", pointer, bytes < 0 ? '-' : '+',
-                              bytes < 0 ? 0 - (uint64_t)bytes : (uint64_t)bytes)
-                     : pointer;
-    }
-    return format("%s + %suint64_t(%s)", pointer, expr->integer == 1 ? "" : format("%ldul * ", expr->integer),
-                  text_of(w, index));
+    return format("%s%s", pointer, distance_text(w, expr));
 }
 
 /* GLSL leaves % undefined for negative operands. */
@@ -117,7 +166,16 @@ static const char *remainder_text(Writer *w, const Expr *expr) {
     return format("%s(%s, %s)", name, left, text_of(w, operand(expr, 1)));
 }
 
+/* `&&` and `||` would be branches, and hide from the driver what a thread's iterations have in common. In prepared
+ * code, what they skip does no harm. */
+static const char *eager_logic_text(Writer *w, const Expr *expr) {
+    const char *left = text_of(w, operand(expr, 0));
+    return format("%s(bvec2(%s, %s))", expr->op == OP_AND ? "all" : "any", left, text_of(w, operand(expr, 1)));
+}
+
 static const char *binary_text(Writer *w, const Expr *expr) {
+    if ((expr->op == OP_AND || expr->op == OP_OR) && w->function == w->m->shader.schedules.tiles.function)
+        return eager_logic_text(w, expr);
     if (expr->op == OP_REMAINDER && expr->type->is_signed)
         return remainder_text(w, expr);
     if (is_comparison(expr->op) && operand(expr, 1)->kind == EXPR_CONSTANT && operand(expr, 1)->real == 0)
@@ -202,9 +260,19 @@ static const char *declaration_text(Syntax *syntax, const Var *var) {
     return format("%s %s", type, variable_text(w, var));
 }
 
+static void mark_line(Syntax *syntax, Span span) {
+    if (span.file)
+        text_line(syntax->out, "//@ %d %s", span.line, quoted(span.file));
+}
+
 static const char *function_text(Module *m, const Function *function, Block body) {
     Text text = {0};
-    Writer w = {{&text, expr_text, declaration_text, store_text, {0}},
+    Writer w = {{.out = &text,
+                 .expr = expr_text,
+                 .declaration = declaration_text,
+                 .store = store_text,
+                 .device = device_text,
+                 .mark_line = m->plan->options.marks_lines ? mark_line : NULL},
                 m,
                 function,
                 {.outer = &m->names, .is_reserved = is_reserved_in_glsl}};

@@ -2,7 +2,7 @@
 #ifndef KILN_GLSL_GLSL_H
 #define KILN_GLSL_GLSL_H
 
-#include "plan/plan.h"
+#include "schedules/schedules.h"
 
 /* A body that the user wrote in GLSL. */
 typedef struct {
@@ -14,6 +14,8 @@ typedef struct {
     const char *source;
     LIST(Verbatim) verbatim;
     Span span;
+    int64_t frame_bytes; /* that each thread needs in device memory */
+    Schedules schedules;
 } Shader;
 
 typedef LIST(uint32_t) Spirv;

@@ -89,17 +89,21 @@ static const Expr *lower_expr(void *context, const Expr *expr, const Expr *origi
         return lower_conversion(l, expr);
     if (expr->kind == EXPR_BINARY)
         return lower_binary(l, expr);
-    /* A closed function has no other memory than its frame. */
-    if (expr->kind != EXPR_DEREF || !(l->function->is_closed || root_pointer(operand(expr, 0))->integer >= FRAME_TAG))
+    if (expr->kind != EXPR_DEREF)
         return expr;
-    Expr *in_frame = duplicate(expr, sizeof *expr);
-    in_frame->space = SPACE_FRAME;
-    return in_frame;
+    /* A closed function has no other memory than its frame. */
+    const Expr *root = root_pointer(operand(expr, 0));
+    int64_t tags = l->function->is_closed ? FRAME_TAG : root->kind == EXPR_CONSTANT ? root->integer : 0;
+    if (tags < SHARED_TAG)
+        return expr;
+    Expr *tagged = duplicate(expr, sizeof *expr);
+    tagged->space = tags >= FRAME_TAG ? SPACE_FRAME : SPACE_SHARED;
+    return tagged;
 }
 
 static const Expr *place_in_frame(Module *m, const Var *var) {
-    int align = var->type->align < 8 ? 8 : var->type->align;
-    int64_t start = round_up(m->frame_bytes, align);
+    int align = var->align > var->type->align ? var->align : var->type->align;
+    int64_t start = round_up(m->frame_bytes, align < 8 ? 8 : align);
     m->frame_bytes = start + (var->type->size ? var->type->size : 1);
     return deref(integer_constant(pointer_type(), FRAME_TAG + start), var->type, align, var->name);
 }
@@ -107,6 +111,10 @@ static const Expr *place_in_frame(Module *m, const Var *var) {
 /* No function is recursive, so each variable can have one place for good. */
 static Block move_to_frame(Lowering *l, Block body) {
     VarList addressed = addressed_variables(body);
+    VarList declared = l->m->nest->is_roomy ? declared_variables(body) : (VarList){0};
+    FOR_EACH (var, declared)
+        if (var->type->size >= LARGE_VARIABLE)
+            ADD_ONCE(addressed, var);
     Block before = {0}, after = {0};
     FOR_EACH (var, addressed) {
         const Expr *place = place_in_frame(l->m, var);
@@ -124,6 +132,7 @@ static Block move_to_frame(Lowering *l, Block body) {
 Block lower_for_glsl(Module *m, const Function *function) {
     Lowering l = {m, function, {0}};
     Block body = rewrite_block(&(Rewriter){&l, lower_expr, NULL}, move_to_frame(&l, function->body));
+    body = m->nest->is_roomy || m->nest->has_long_moves ? split_large_moves(body) : body;
     verify(body, "lowering for GLSL");
     return body;
 }

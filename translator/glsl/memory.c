@@ -24,11 +24,23 @@ static int natural_alignment(const Type *type) {
     return align;
 }
 
-const char *reference_type(Module *m, const Type *type) {
+static const char *qualified_reference(Module *m, const Type *type, const char *suffix, const char *qualifier) {
     const char *name = NULL, *value_type = glsl_type(m, type);
-    if (claim_name(m, format("%s_ref", value_type), &name))
-        text_line(&m->types, "layout(buffer_reference, std430, buffer_reference_align = %d) buffer %s { %s value; };",
-                  natural_alignment(type), name, value_type);
+    if (claim_name(m, format("%s_%s", value_type, suffix), &name))
+        text_line(&m->types, "layout(buffer_reference, std430, buffer_reference_align = %d) buffer %s { %s%s value; };",
+                  natural_alignment(type), name, qualifier ? format("%s ", qualifier) : "", value_type);
+    return name;
+}
+
+const char *reference_type(Module *m, const Type *type) { return qualified_reference(m, type, "ref", m->coherence); }
+
+const char *sure_load_function(Module *m, const Type *type) {
+    if (!m->branches)
+        return load_function(m, type, type->align, SPACE_DIRECT);
+    const char *name = NULL, *value_type = glsl_type(m, type), *reference = reference_type(m, type);
+    if (claim_name(m, format("load_sure_%s", value_type), &name))
+        text_line(&m->functions, "%s %s(uint64_t address) {\n    %s memory = %s(address);\n    return memory.value;\n}",
+                  value_type, name, reference, reference);
     return name;
 }
 
@@ -43,9 +55,30 @@ typedef struct {
 
 static const char *at_offset(int64_t bytes) { return bytes ? format("address + %ldul", bytes) : "address"; }
 
+/* lavapipe 26 loads from an address that all threads share even in a branch that none takes, and once more after a
+ * loop's last pass. So the address gets a zero that may differ by thread, for all that the driver knows. A lone thread
+ * cannot differ, and sends that load to memory which is always there, at a higher price. */
+static const char *unless_idle(Module *m) {
+    const char *name = NULL;
+    if (!m->branches)
+        return "address";
+    if (claim_name(m, "kiln_unless_idle", &name)) {
+        text_line(&m->globals, "layout(constant_id = %d) const bool kiln_idle_loads = false;", KILN_RT_SPEC_IDLE_LOADS);
+        text_open(&m->functions, "uint64_t %s(uint64_t address)", name);
+        text_line(&m->functions, "if (kiln_idle_loads && gl_WorkGroupSize.x > 1u)");
+        text_line(&m->functions, "    return address + (gl_LocalInvocationID.x & kiln_items >> 31);");
+        text_line(&m->functions, "if (kiln_idle_loads)");
+        text_line(&m->functions, "    return mix(address, kiln_control, subgroupBallot(true).x == 0u);");
+        text_line(&m->functions, "return address;");
+        text_close(&m->functions, "}");
+    }
+    return format("%s(address)", name);
+}
+
 static void by_reference(const Transfer *t) {
-    const char *reference = reference_type(t->m, t->type);
-    text_line(t->out, "%s memory = %s(address);", reference, reference);
+    const char *reference = t->space == SPACE_COHERENT ? qualified_reference(t->m, t->type, "coherent_ref", "coherent")
+                                                       : reference_type(t->m, t->type);
+    text_line(t->out, "%s memory = %s(%s);", reference, reference, t->is_store ? "address" : unless_idle(t->m));
     text_line(t->out, "%s", t->is_store ? "memory.value = value;" : "return memory.value;");
 }
 
@@ -64,16 +97,16 @@ static void by_parts(const Transfer *t) {
         text_line(t->out, "return %s;", construct(t->m, t->type, parts));
 }
 
-static const char *to_bits(const Transfer *t, const char *bits_type) {
-    if (t->type->kind == TYPE_FLOAT && t->type->size >= 4)
-        return t->type->size == 4 ? "floatBitsToUint(value)" : "doubleBitsToUint64(value)";
-    return format("%s(value)", bits_type);
+const char *bits_text(const Type *type, const char *value) {
+    if (type->kind == TYPE_FLOAT && type->size >= 4)
+        return format(type->size == 4 ? "floatBitsToUint(%s)" : "doubleBitsToUint64(%s)", value);
+    return format("%s(%s)", type->size == 8 ? "uint64_t" : "uint", value);
 }
 
-static const char *from_bits(const Transfer *t, const char *bits) {
-    if (t->type->kind == TYPE_FLOAT && t->type->size >= 4)
-        return format(t->type->size == 4 ? "uintBitsToFloat(%s)" : "uint64BitsToDouble(%s)", bits);
-    return t->type->kind == TYPE_BOOL ? format("(%s) != 0u", bits) : format("%s(%s)", glsl_type(t->m, t->type), bits);
+const char *value_of_bits(Module *m, const Type *type, const char *bits) {
+    if (type->kind == TYPE_FLOAT && type->size >= 4)
+        return format(type->size == 4 ? "uintBitsToFloat(%s)" : "uint64BitsToDouble(%s)", bits);
+    return type->kind == TYPE_BOOL ? format("(%s) != 0u", bits) : format("%s(%s)", glsl_type(m, type), bits);
 }
 
 /* A scalar as unsigned pieces, which are as wide as its alignment and the space allow. */
@@ -85,12 +118,12 @@ static void by_pieces(const Transfer *t, int width) {
     for (int64_t at_byte = 0; at_byte < t->type->size; at_byte += width) {
         if (t->is_store)
             text_line(t->out, "%s(%s, %s(%s >> %ld));", function, at_offset(at_byte), glsl_type(t->m, piece),
-                      to_bits(t, bits_type), 8 * at_byte);
+                      bits_text(t->type, "value"), 8 * at_byte);
         else
             PUSH(pieces, format("%s(%s(%s)) << %ld", bits_type, function, at_offset(at_byte), 8 * at_byte));
     }
     if (!t->is_store)
-        text_line(t->out, "return %s;", from_bits(t, join(pieces, " | ")));
+        text_line(t->out, "return %s;", value_of_bits(t->m, t->type, join(pieces, " | ")));
 }
 
 static void in_frame_word(const Transfer *t) {
@@ -105,57 +138,62 @@ static void in_frame_word(const Transfer *t) {
         text_line(t->out, "return %s(bitfieldExtract(%s, %s));", glsl_type(t->m, t->type), word, bits);
 }
 
-void require_lookup(Module *m) {
-    const char *name = NULL;
-    if (!claim_name(m, "kiln_locate", &name))
-        return;
-    const char *load = load_function(m, integer_type(8, false), 8, SPACE_DIRECT),
-               *store = store_function(m, integer_type(4, false), 4, SPACE_DIRECT);
-    Text *out = &m->functions;
-    m->loops = true;
-    text_line(
-        out,
-        "// Gives the device's address of a host address, or 0. `range` is the last one found: begin, end and shift.");
-    text_open(out, "uint64_t kiln_locate(uint64_t address, uint64_t size, uint line, inout u64vec3 range)");
-    text_open(out, "if (address < range.x || address + size > range.y)");
-    text_line(out, "uint64_t table = %s(kiln_control + %zuul);", load, offsetof(kiln_rt_control, ranges));
-    text_line(out, "uint count = uint(%s(kiln_control + %zuul));", load, offsetof(kiln_rt_control, range_count));
-    text_open(out, "for (; count > 1u; count -= count / 2u)");
-    text_line(out, "uint64_t middle = table + %zuul * (count / 2u);", sizeof(kiln_rt_range));
-    text_line(out, "table = %s(middle) <= address ? middle : table;", load);
-    text_close(out, "}");
-    text_line(out, "if (count > 0u)");
-    text_line(out, "    range = u64vec3(%s(table), %s(table + 8ul), %s(table + 16ul));", load, load, load);
-    text_open(out, "if (address < range.x || address + size > range.y)");
-    text_line(out, "%s(kiln_control + %zuul, line);", store, offsetof(kiln_rt_control, fault_line));
-    text_line(out, "%s(kiln_control + %zuul, %du);", store, offsetof(kiln_rt_control, fault),
-              KILN_RT_FAULT_STRAY_POINTER);
-    text_line(out, "return 0ul;");
-    text_close(out, "}");
-    text_close(out, "}");
-    text_line(out, "return address + range.z;");
-    text_close(out, "}");
+const char *shared_word(const Module *m) {
+    return m->nest->grid->word_bytes == 8 ? "kiln_shared[uint(address) >> 3]" : "kiln_shared[uint(address) >> 2]";
 }
 
-const char *lookup_arguments(Module *m, const Expr *place) {
-    const char *range = NULL;
-    if (claim_name(m,
-                   format("%s_range_%d_%d", place->name ? place->name : "last", place->span.line, place->span.column),
-                   &range))
-        text_line(&m->globals, "u64vec3 %s = u64vec3(0ul);", range);
-    return format(", %du, %s", place->span.line, range);
+/* Another thread may be storing to the rest of the word. */
+static void in_shared_word(const Transfer *t) {
+    const Type *word_type = integer_type(t->m->nest->grid->word_bytes, false);
+    const char *word = shared_word(t->m), *type = glsl_type(t->m, word_type);
+    if (t->type == word_type) {
+        text_line(t->out, t->is_store ? "%s = value;" : "return %s;", word);
+        return;
+    }
+    text_line(t->out, "int bit = 8 * (int(address) & %ld);", word_type->size - 1);
+    if (!t->is_store) {
+        text_line(t->out, "return %s(atomicOr(%s, %s(0)) >> bit);", glsl_type(t->m, t->type), word, type);
+        return;
+    }
+    text_line(t->out, "atomicAnd(%s, ~(%s(0x%lxu) << bit));", word, type, integer_max(t->type));
+    text_line(t->out, "atomicOr(%s, %s(value) << bit);", word, type);
+}
+
+static void on_stack(const Transfer *t) {
+    const char *function = transfer_function(t->m, t->type, t->align, SPACE_DIRECT, t->is_store);
+    text_line(t->out, t->is_store ? "%s(kiln_stack + uint(address), value);" : "return %s(kiln_stack + uint(address));",
+              function);
+}
+
+TaggedSpaces tagged_spaces(const Module *m) {
+    TaggedSpaces spaces = {0};
+    if (m->frame_bytes || m->nest->has_stack)
+        PUSH(spaces, (TaggedSpace){SPACE_FRAME, FRAME_TAG});
+    if (m->nest->grid && m->nest->grid->words)
+        PUSH(spaces, (TaggedSpace){SPACE_SHARED, SHARED_TAG});
+    return spaces;
+}
+
+const char *space_prefix(Space space) {
+    static const char *const prefixes[] = {[SPACE_DIRECT] = "",
+                                           [SPACE_COHERENT] = "coherent_",
+                                           [SPACE_FRAME] = "frame_",
+                                           [SPACE_ANY] = "any_",
+                                           [SPACE_SHARED] = "shared_"};
+    return prefixes[space];
 }
 
 static void in_any_space(const Transfer *t) {
     const char *arguments = t->is_store ? "(address, value)" : "(address)", *keyword = t->is_store ? "" : "return ";
-    require_lookup(t->m);
-    if (t->m->frame_bytes) {
-        text_open(t->out, "if ((address & 0x%lxul) != 0ul)", FRAME_TAG);
-        text_line(t->out, "%s%s%s;", keyword, transfer_function(t->m, t->type, t->align, SPACE_FRAME, t->is_store),
+    TaggedSpaces spaces = tagged_spaces(t->m);
+    FOR_EACH (tagged, spaces) {
+        text_open(t->out, "if ((address & 0x%lxul) != 0ul)", tagged.tag);
+        text_line(t->out, "%s%s%s;", keyword, transfer_function(t->m, t->type, t->align, tagged.space, t->is_store),
                   arguments);
         text_line(t->out, "%s", t->is_store ? "return;" : "");
         text_close(t->out, "}");
     }
+    require_lookup(t->m);
     text_line(t->out, "address = kiln_locate(address, %ldul, line, range);", t->type->size);
     text_line(t->out, "if (address != 0ul)");
     text_line(t->out, "    %s%s%s;", keyword, transfer_function(t->m, t->type, t->align, SPACE_DIRECT, t->is_store),
@@ -168,26 +206,28 @@ static void write_transfer(const Transfer *t) {
     bool is_aligned = t->align == natural_alignment(t->type);
     if (t->space == SPACE_ANY)
         in_any_space(t);
-    else if (t->space == SPACE_DIRECT && is_aligned && t->type->kind != TYPE_BOOL &&
+    else if (t->space == SPACE_FRAME && t->m->nest->is_roomy)
+        on_stack(t);
+    else if (is_in_buffers(t->space) && is_aligned && t->type->kind != TYPE_BOOL &&
              (!is_aggregate(t->type) || is_vector(t->type)))
         by_reference(t);
     else if (is_aggregate(t->type))
         by_parts(t);
-    else if (t->space == SPACE_FRAME && is_aligned && t->type->size <= 4 &&
+    else if (!is_in_buffers(t->space) && is_aligned && t->type->size <= 4 &&
              t->type == integer_type(t->type->size, false))
-        in_frame_word(t);
+        (t->space == SPACE_FRAME ? in_frame_word : in_shared_word)(t);
     else
         by_pieces(t, t->align < 4 ? t->align : 4);
 }
 
 static const char *transfer_function(Module *m, const Type *type, int align, Space space, bool is_store) {
-    static const char *const spaces[] = {"", "frame_", "any_"};
     align = align < natural_alignment(type) ? align : natural_alignment(type);
     const char *value_type = glsl_type(m, type), *name = NULL;
     const char *packing = align < natural_alignment(type) ? format("_packed%d", align) : "";
     /* Types that look alike in GLSL may differ in the host's layout. */
     int stem = (int)strlen(value_type) - (ends_with(value_type, "_t") ? 2 : 0);
-    const char *key = format("%s_%s%.*s%s", is_store ? "store" : "load", spaces[space], stem, value_type, packing);
+    const char *key =
+        format("%s_%s%.*s%s", is_store ? "store" : "load", space_prefix(space), stem, value_type, packing);
     void **known =
         string_slot(&m->made, format("%s %p", key, is_aggregate(type) && !is_vector(type) ? (const void *)type : NULL));
     if (*known)

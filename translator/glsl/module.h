@@ -7,9 +7,6 @@
 #include "ir/build.h"
 #include "ir/syntax.h"
 
-/* Set in a pointer into the thread's frame; no host address has it. */
-#define FRAME_TAG ((int64_t)1 << 62)
-
 typedef struct {
     const Plan *plan;
     const Nest *nest;
@@ -17,9 +14,15 @@ typedef struct {
     Namer names;
     Table made, fields, sites;
     Text types, globals, functions;
+    kiln_rt_schedule schedule; /* whose functions are being written */
     int64_t frame_bytes;
-    bool uses_frame, loops;
+    bool uses_frame, uses_subgroups, narrows_offsets, loops, looks_up;
+    StringList ranges;     /* that accesses remember */
+    bool branches;         /* round a load from memory */
+    const char *coherence; /* the scope in which threads must see each other's writes; null if they need not */
 } Module;
+
+static inline bool is_in_buffers(Space space) { return space == SPACE_DIRECT || space == SPACE_COHERENT; }
 
 /* names.c */
 bool is_reserved_in_glsl(const char *name);
@@ -28,22 +31,65 @@ bool claim_name(Module *m, const char *wanted, const char **name);
 
 static inline const char *argument_name(Module *m, const Var *var) { return name_for(&m->names, var, var->name); }
 
+/* Of a constant or a specialised argument. */
+static inline const char *count_text(Module *m, const Expr *count) {
+    return count->var ? argument_name(m, count->var) : format("%ld", count->integer);
+}
+
 /* types.c */
 const char *glsl_type(Module *m, const Type *type);
 bool is_vector(const Type *type);
-bool is_matrix_wrapper(const Type *type);
 const char *part_text(Module *m, const char *whole, const Type *type, int64_t index);
 const char *construct(Module *m, const Type *type, StringList parts);
 const char *constant_text(Module *m, const Expr *constant);
 
+/* addresses.c */
+bool takes_pointers_apart(Block body);
+bool may_be_near(const Module *m, const Expr *place);
+/* Takes the bytes that such an access adds to its argument. */
+const char *offset_function(Module *m);
+
+/* entry.c */
+void write_main(Module *m, const Kernel *kernel, Text *out);
+static inline bool pushes_arguments(const Nest *nest) { return nest->arguments_size <= KILN_RT_PUSHED_ARGS; }
+
 /* memory.c */
 const char *load_function(Module *m, const Type *type, int align, Space space);
+/* Of an aligned number, where all threads come together. */
+const char *sure_load_function(Module *m, const Type *type);
 const char *store_function(Module *m, const Type *type, int align, Space space);
 /* The name of the reference type for a scalar or vector. */
 const char *reference_type(Module *m, const Type *type);
+/* The spaces besides the host's memory that a pointer may lead to, each with the bit that shows it. */
+typedef struct {
+    Space space;
+    int64_t tag;
+} TaggedSpace;
+typedef LIST(TaggedSpace) TaggedSpaces;
+TaggedSpaces tagged_spaces(const Module *m);
+const char *space_prefix(Space space);
+/* The word of the group's memory that holds `address`. */
+const char *shared_word(const Module *m);
+/* Between a scalar and the unsigned integer of 32 or 64 bits that has its bits. */
+const char *bits_text(const Type *type, const char *value);
+const char *value_of_bits(Module *m, const Type *type, const char *bits);
+
+/* lookups.c */
+void require_lookup(Module *m);
 /* The further arguments of an access in SPACE_ANY. */
 const char *lookup_arguments(Module *m, const Expr *place);
-void require_lookup(Module *m);
+/* What `main` does first and last, if the module `looks_up`. */
+void write_lookup_start(Module *m, Text *out);
+void write_lookup_end(Module *m, Text *out);
+
+/* operations.c, atomic_operations.c */
+const char *operation_text(Module *m, const Stmt *stmt, StringList arguments);
+const char *stack_address_text(Module *m);
+const char *fence_text(Module *m);
+const char *atomic_function(Module *m, const Stmt *stmt);
+
+/* large_moves.c */
+Block split_large_moves(Block body);
 
 /* atomics.c */
 const char *update_function(Module *m, const Stmt *update);

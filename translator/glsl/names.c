@@ -40,6 +40,7 @@ static const char *const patterns[] = {
     "*ARB",
     "subgroup[A-Z]*",
     "memoryBarrier*",
+    "controlBarrier",
     "noise[1-4]",
 };
 

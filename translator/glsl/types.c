@@ -27,7 +27,7 @@ static bool is_matrix(const Type *type) {
            type->length == type->element->length && type->element->element->kind == TYPE_FLOAT;
 }
 
-bool is_matrix_wrapper(const Type *type) {
+static bool is_matrix_wrapper(const Type *type) {
     return type->kind == TYPE_RECORD && starts_with(type->name, "kiln_") && type->fields.count == 1 &&
            is_matrix(type->fields.items[0].type);
 }

@@ -2,6 +2,7 @@
 
 #include "base/scan.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -40,8 +41,8 @@ static TextRange find_pragma_once(const SourceFile *file) {
     const char *bytes = file->bytes;
     for (size_t at = 0; file->is_included_once && bytes[at]; at = skip_token(bytes, at)) {
         size_t word = bytes[at] == '#' ? skip_blank(bytes, at + 1) : at;
-        if (word > at && starts_with(bytes + word, "pragma") &&
-            starts_with(bytes + skip_blank(bytes, skip_token(bytes, word)), "once"))
+        if (word > at && is_token(bytes, word, "pragma") &&
+            is_token(bytes, skip_blank(bytes, skip_token(bytes, word)), "once"))
             return (TextRange){(SourceFile *)file, at, skip_directive(bytes, at)};
     }
     return (TextRange){0};
@@ -49,11 +50,46 @@ static TextRange find_pragma_once(const SourceFile *file) {
 
 bool has_pragma_once(const SourceFile *file) { return find_pragma_once(file).file != NULL; }
 
+/* A line may end in LF, CR LF or CR. */
 static int count_lines(const char *bytes, size_t begin, size_t end) {
     int lines = 0;
     for (size_t at = begin; at < end; at++)
-        lines += bytes[at] == '\n';
+        lines += bytes[at] == '\n' || (bytes[at] == '\r' && bytes[at + 1] != '\n');
     return lines;
+}
+
+/* Steps through a file's text, and knows what the compiler calls each line, after the file's own #line directives. */
+typedef struct {
+    const char *bytes;
+    size_t at;
+    int line;
+    const char *name; /* as a string literal */
+} Position;
+
+static Position start_of(const SourceFile *file) { return (Position){file->bytes, 0, 1, quoted(file->path)}; }
+
+static void read_line_directive(Position *position) {
+    const char *bytes = position->bytes;
+    size_t word = skip_blank(bytes, position->at + 1), end = skip_directive(bytes, position->at);
+    size_t number = is_token(bytes, word, "line") ? skip_blank(bytes, skip_token(bytes, word)) : word;
+    if (number >= end || !isdigit((unsigned char)bytes[number]))
+        return;
+    size_t name = skip_blank(bytes, skip_token(bytes, number));
+    position->line = (int)strtol(bytes + number, NULL, 10) - 1 - count_lines(bytes, position->at, end);
+    if (name < end && bytes[name] == '"')
+        position->name = format("%.*s", (int)(skip_token(bytes, name) - name), bytes + name);
+}
+
+/* The directive that gives the line `further` lines after this offset its number. Offsets must not decrease. */
+static const char *line_directive(Position *position, size_t offset, int further) {
+    while (position->at < offset && position->bytes[position->at]) {
+        size_t next = skip_token(position->bytes, position->at);
+        if (position->bytes[position->at] == '#' && starts_line(position->bytes, position->at))
+            read_line_directive(position);
+        position->line += count_lines(position->bytes, position->at, next);
+        position->at = next;
+    }
+    return format("#line %d %s", position->line + further, position->name);
 }
 
 /* For `"name"` at this place, where that file lies beside this one. */
@@ -73,20 +109,18 @@ static void add_full_path(const SourceFile *file, size_t at, EditList *all) {
  * a #line in the branches that it skips. */
 static void add_conditional_edits(const SourceFile *file, EditList *all) {
     const char *bytes = file->bytes;
-    int line = 1;
-    for (size_t at = 0, next = 0; bytes[at]; line += count_lines(bytes, at, next), at = next) {
+    Position position = start_of(file);
+    for (size_t at = 0, next = 0; bytes[at]; at = next) {
         next = skip_token(bytes, at);
         size_t word = bytes[at] == '#' ? skip_blank(bytes, next) : at, word_end = skip_token(bytes, word);
-        const char *name = word > at ? format("%.*s", (int)(word_end - word), bytes + word) : "";
+        const char *name = word > at ? token_text(bytes, word) : "";
         if (equal(name, "include"))
             add_full_path(file, skip_blank(bytes, word_end), all);
         else if (starts_with(bytes + at, "__has_include") && bytes[skip_blank(bytes, next)] == '(')
             add_full_path(file, skip_blank(bytes, skip_blank(bytes, next) + 1), all);
-        if (file->inclusions.count && is_among(name, "else elif endif")) {
+        if (file->inclusions.count && is_among(name, "else elif elifdef elifndef endif")) {
             size_t end = skip_directive(bytes, at);
-            PUSH(*all,
-                 (Edit){end, end, format("\n#line %d %s", line + count_lines(bytes, at, end) + 1, quoted(file->path)),
-                        NULL, 0});
+            PUSH(*all, (Edit){end, end, format("\n%s", line_directive(&position, end, 1)), NULL, 0});
         }
     }
 }
@@ -123,23 +157,22 @@ static void write_file(Edits *edits, SourceFile *file, Text *out, int depth) {
     map_set(&edits->written, file, file);
     EditList all = sorted_edits(edits, file);
     size_t at = starts_with(file->bytes, "\xef\xbb\xbf") ? 3 : 0;
-    int line = 1;
-    text_add(out, format("#line 1 %s\n", quoted(file->path)));
+    Position position = start_of(file);
+    text_line(out, "%s", line_directive(&position, 0, 0));
     FOR_EACH (edit, all) {
         if (edit.begin < at)
             continue;
         text_append(out, file->bytes + at, edit.begin - at);
         text_add(out, edit.text);
-        line += count_lines(file->bytes, at, edit.end);
         bool is_repeat = edit.header && edit.header->is_included_once && map_get(&edits->written, edit.header);
         if (edit.header && !is_repeat && depth < DEEPEST_INCLUDE && edit.header != file) {
             write_header(edits, edit.header, out, depth);
-            text_add(out, format("#line %d %s\n", line, quoted(file->path)));
+            text_line(out, "%s", line_directive(&position, edit.end, 0));
         } else if (edit.header && !is_repeat) {
             text_add(out, format("#include %s", quoted(edit.header->path)));
         } else {
             for (int lines = count_lines(file->bytes, edit.begin, edit.end); lines > 0; lines--)
-                text_add(out, "\n");
+                text_add(out, out->bytes[out->size - 1] == '\r' ? "\r" : "\n"); /* CR and LF would be one ending */
         }
         at = edit.end;
     }

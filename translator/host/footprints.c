@@ -1,13 +1,16 @@
 /* A footprint's tables, and the function that works its boxes out at the call. */
 #include "analysis/algebra.h"
+#include "host/merges.h"
 #include "host/writer.h"
 
-static const char *flags_text(const Box *box) {
+static const char *flags_text(const Footprint *footprint, const Box *box) {
     const Access *access = box->access;
     bool steers = access->is_relied_on || (access->is_on_host && !access->is_write);
-    return format("%s%s%s%s", access->is_write ? "KILN_RT_WRITE" : "KILN_RT_READ",
+    bool is_atomic = access->bins || access->expr->is_atomic;
+    return format("%s%s%s%s%s%s%s", access->is_write ? "KILN_RT_WRITE" : "KILN_RT_READ",
                   access->is_on_host ? " | KILN_RT_HOST_ONLY" : "", box->is_looked_up ? " | KILN_RT_LOOKED_UP" : "",
-                  steers ? " | KILN_RT_STEERS" : "");
+                  steers ? " | KILN_RT_STEERS" : "", is_atomic ? " | KILN_RT_ATOMIC" : "",
+                  merge_flags(footprint, access), box->advances ? " | KILN_RT_ADVANCES" : "");
 }
 
 static const char *write_accesses(CFile *file, const Footprint *footprint, const char *stem) {
@@ -19,7 +22,7 @@ static const char *write_accesses(CFile *file, const Footprint *footprint, const
     text_open(&file->text, "static const kiln_rt_access %s[] =", name);
     FOR_EACH (box, footprint->boxes)
         text_line(&file->text, "{%s, %d, %s, %d, %d},", quoted(box->name), box->access->expr->span.line,
-                  flags_text(box), box->base, box->table);
+                  flags_text(footprint, box), box->base, box->table);
     text_close(&file->text, "};");
     return name;
 }
@@ -42,17 +45,13 @@ static void write_bounds(Formulas *f, const Box *box, const char *self, const ch
         text_line(out, "kiln_rt_add_axis(%s, %s, %s, %s);", self, stride, low, high);
     }
     const char *begin = formula_text(f, box->begin), *end = formula_text(f, box->end);
-    const char *close = format("kiln_rt_close_box(%s, %s, %d, %s, %s)", self, reached, box->is_exact, begin, end);
+    const Poly *is_whole = f->frame->footprint->is_whole;
+    const char *is_exact = !box->is_exact ? "0" : is_whole ? format("%s >= 0", formula_text(f, is_whole)) : "1";
+    const char *close = format("kiln_rt_close_box(%s, %s, %s, %s, %s)", self, reached, is_exact, begin, end);
     text_line(out, box->needs_axes ? "if (!%s) return 0;" : "%s;", close);
 }
 
-static bool has_scan(const Poly *p) {
-    AtomList atoms = atoms_of(p, true);
-    FOR_EACH (atom, atoms)
-        if (atom->kind == ATOM_SCAN_LOW || atom->kind == ATOM_SCAN_HIGH)
-            return true;
-    return false;
-}
+static bool has_scan(const Poly *p) { return has_atom(p, ATOM_SCAN_LOW) || has_atom(p, ATOM_SCAN_HIGH); }
 
 static void write_box(Formulas *f, const Box *box, int index) {
     Text *out = f->writer.syntax.out;
@@ -81,13 +80,7 @@ static void write_box(Formulas *f, const Box *box, int index) {
         text_line(out, "if (boxes[%d].reach != KILN_RT_NOWHERE && %s %% %d) return 0;", index, pointer, box->align);
 }
 
-static bool follows_survey(const Poly *p) {
-    AtomList atoms = atoms_of(p, true);
-    FOR_EACH (atom, atoms)
-        if (atom->kind == ATOM_TOTAL)
-            return true;
-    return false;
-}
+static bool follows_survey(const Poly *p) { return has_atom(p, ATOM_TOTAL); }
 
 static void write_bin_ranges(Formulas *f, const Nest *nest) {
     Text *out = f->writer.syntax.out;
@@ -104,6 +97,22 @@ static void write_bin_ranges(Formulas *f, const Nest *nest) {
                       INDEX_OF(nest->footprint.boxes, box));
         text_line(out, "%s &= %s <= %ld;", are_few, bytes, shared_bytes_for_bins(nest));
     }
+}
+
+static void write_watched_slots(Formulas *f, const Nest *nest) {
+    Text *out = f->writer.syntax.out;
+    const char *slots = c_expr(&f->writer, variable(nest->watched_slots));
+    text_line(out, "%s = %s;", slots,
+              nest->grid ? format("(kiln_u64)(last - first + 1) * (kiln_u64)%s",
+                                  c_expr(&f->writer, variable(nest->grid->shared_bytes)))
+                         : "0");
+    FOR_EACH (box, nest->footprint.boxes) {
+        FieldList leaves = leaves_of(box->access->expr->type->kind == TYPE_ARRAY ? box->access->expr->type->element
+                                                                                 : box->access->expr->type);
+        text_line(out, "%s += kiln_rt_elements_in(&boxes[%d], %ld);", slots, box_at,
+                  leaves.count ? leaves.items[0].type->size : 1);
+    }
+    text_line(out, "%s = kiln_rt_slots_for(%s);", slots, slots);
 }
 
 const char *write_footprint(HostWriter *h, Frame *frame, const char *name, bool is_survey) {
@@ -127,6 +136,8 @@ const char *write_footprint(HostWriter *h, Frame *frame, const char *name, bool 
             text_line(&text, "if (%s < 0) return 0;", formula_text(&f, assumption));
     if (frame->nest)
         write_bin_ranges(&f, frame->nest);
+    if (frame->nest && frame->nest->watched_slots)
+        write_watched_slots(&f, frame->nest);
     text_line(&text, "return 1;");
     text_close(&text, "}");
     text_add(&h->file.text, text_string(&text));

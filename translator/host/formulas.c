@@ -21,7 +21,8 @@ static const char *load_text(Formulas *f, const Atom *atom, const char *address)
     const char *value = name_for(&f->writer.names, NEW(char, 0), "loaded");
     text_line(f->writer.syntax.out, "%s %s;",
               c_type(f->writer.file, atom->type == bool_type() ? integer_type(1, false) : atom->type), value);
-    text_line(f->writer.syntax.out, "kiln_rt_peek(&%s, (const char *)%s, sizeof %s);", value, address, value);
+    text_line(f->writer.syntax.out, "%s(&%s, (const char *)%s, sizeof %s);",
+              CONTAINS(f->sure_loads, atom) ? "kiln_rt_load" : "kiln_rt_peek", value, address, value);
     const char *number = format(atom->type == integer_type(8, false) ? "kiln_rt_unsigned(%s)" : "(kiln_i64)%s", value);
     return format("%s == KILN_RT_NONE ? KILN_RT_NONE : %s", address, number);
 }

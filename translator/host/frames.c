@@ -56,9 +56,27 @@ CWriter frame_writer(HostWriter *h, Frame *frame, Text *out) {
     return writer;
 }
 
+/* Nothing outside its function can name the variable. But the linker names a section that holds a pointer to it. */
+static void define_by_section(HostWriter *h, const Var *object, const char *name) {
+    const TextRange *text = object->declaration;
+    const SourceFile *source = h->plan->program->source;
+    const char *unique = format("%s %s %s", source->path, source->bytes, join(h->macros, " "));
+    uint64_t hash = 0;
+    for (; *unique; unique++)
+        hash = (hash ^ (unsigned char)*unique) * 0x100000001b3;
+    const char *section = format("%s_%lx", name, hash);
+    text_line(
+        &h->file.text,
+        "extern const volatile void *const %s[] __asm__(\"__start_%s\") __attribute__((__visibility__(\"hidden\")));",
+        name, section);
+    insert_text(&h->edits, text->file, text->end,
+                format(" static const volatile void *%s_here __attribute__((__used__, __section__(\"%s\"))) = &%s;",
+                       name, section, object->name));
+}
+
 static const char *address_text(HostWriter *h, const Var *object) {
     const char *name = NULL;
-    if (object->value)
+    if (object->value && (object->naming == NAMED_NOWHERE || object->naming == NAMED_IN_FUNCTION))
         return format("&%s", c_table(&h->file, object));
     if (object->storage == STORAGE_LOCAL || object->naming == NAMED_IN_FUNCTION)
         return format("&%s", object->name);
@@ -68,10 +86,16 @@ static const char *address_text(HostWriter *h, const Var *object) {
             text_line(&h->file.text, "extern char %s[] __asm__(%s);", name, quoted(object->name));
         return name;
     }
+    if (object->naming == NAMED_BY_SECTION) {
+        if (is_new)
+            define_by_section(h, object, name);
+        return format("%s[0]", name);
+    }
     /* Where the loop stands, the variable may be hidden or not yet declared. */
     if (is_new) {
         text_line(&h->file.text, "static const volatile void *%s(void);", name);
-        text_line(&h->trailer, "static const volatile void *%s(void) { return &%s; }", name, object->name);
+        text_line(&h->trailer, "static const volatile void *%s(void) { return %s&%s; }", name,
+                  object->is_function ? "(const volatile void *)(kiln_u64)" : "", object->name);
     }
     return format("%s()", name);
 }

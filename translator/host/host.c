@@ -24,7 +24,7 @@ static void write_forced_header(HostWriter *h, Text *out, ForcedHeader header) {
 }
 
 Text write_translation(const Plan *plan, StringList macros, Diagnostics *diagnostics) {
-    HostWriter h = {.plan = plan, .diagnostics = diagnostics};
+    HostWriter h = {.plan = plan, .diagnostics = diagnostics, .macros = macros, .file.plan = plan};
     FOR_EACH (function, plan->functions)
         splice_function(&h, function);
     splice_call_sites(&h);

@@ -49,7 +49,7 @@ static void print_pieces(HostWriter *h, PieceList pieces) {
         }
         text_line(out, "%s", piece->nest ? launch_text(h, piece->nest) : sync_text(h, &piece->sync));
         print_statements(&h->region->syntax, piece->lifted);
-        text_line(out, "%s", piece->nest ? "} }" : "");
+        text_line(out, "%s", piece->nest ? launch_end_text(h, piece->nest) : "");
     }
 }
 

@@ -1,4 +1,5 @@
 /* Puts the runtime's calls into the user's text: around compute functions, their statements and their call sites. */
+#include "host/turns.h"
 #include "host/writer.h"
 #include "kiln/abi.h"
 
@@ -85,6 +86,24 @@ static const char *text_after(HostWriter *h, const Step *step) {
     return text_string(&text);
 }
 
+static void splice_step(HostWriter *h, const Step *step);
+
+static void splice_children(HostWriter *h, const Step *step) {
+    const Nest *fused = NULL;
+    int last = -1;
+    FOR_EACH (child, step->children) {
+        TextRange text = child->outline->text;
+        if (child->fused) {
+            fused = child->fused;
+            last = child_at + fused->fused_loops - 1;
+            insert_text(&h->edits, text.file, text.begin, launch_text(h, fused));
+        }
+        splice_step(h, child);
+        if (fused && child_at == last)
+            insert_text(&h->edits, text.file, text.end, launch_end_text(h, fused));
+    }
+}
+
 static void splice_step(HostWriter *h, const Step *step) {
     const Outline *outline = step->outline;
     TextRange text = outline->text;
@@ -94,7 +113,7 @@ static void splice_step(HostWriter *h, const Step *step) {
         return;
     }
     if (step->nest) {
-        surround(h, text, launch_text(h, step->nest), " } }");
+        surround(h, text, launch_text(h, step->nest), launch_end_text(h, step->nest));
         return;
     }
     if (outline->kind == OUTLINE_ON_ENTRY)
@@ -110,8 +129,7 @@ static void splice_step(HostWriter *h, const Step *step) {
         surround(h, text, format("(__extension__({ %s}), ", before), ")");
     else if (!is_plain)
         insert_text(&h->edits, text.file, text.begin, format("{ %s", before));
-    FOR_EACH (child, step->children)
-        splice_step(h, child);
+    splice_children(h, step);
     if (!is_plain && outline->kind != OUTLINE_DECLARATION && outline->kind != OUTLINE_REPEATEDLY)
         insert_text(&h->edits, text.file, text.end, format(" %s}", after));
 }
@@ -136,8 +154,8 @@ static const char *extents_text(HostWriter *h) {
     writer.context = h;
     FOR_EACH (extent, h->function->source->extents)
         if (h->function->declares_extents && is_plain_formula(extent->arguments.items[1]))
-            text_add(&text, format("kiln_rt_declare_extent(%s, %s); ", extent->arguments.items[0]->var->name,
-                                   c_expr(&writer, extent->arguments.items[1])));
+            text_add(&text, format("kiln_rt_name_extent(%s, %s, \"%s\"); ", extent->arguments.items[0]->var->name,
+                                   c_expr(&writer, extent->arguments.items[1]), extent->arguments.items[0]->var->name));
     return text_string(&text);
 }
 
@@ -153,22 +171,30 @@ static const char *entry_text(HostWriter *h) {
     Text text = {0};
     if (source->result_type)
         text_add(&text, format(" typedef __typeof__(%s) kiln_result;", source->result_type));
-    text_add(
-        &text,
-        format(" kiln_rt_call kiln_call __attribute__((__cleanup__(kiln_rt_end))); kiln_rt_begin(&kiln_call, &%s); "
-               "if (kiln_rt_is_refused(&kiln_call)) { %s } %s%s{ ",
-               name, failure_return(h), h->function->is_eager ? "kiln_rt_host_anywhere(); " : "", extents_text(h)));
+    text_add(&text,
+             format(" kiln_rt_call kiln_call __attribute__((__cleanup__(kiln_rt_end))); %s", turn_text(h, name)));
+    text_add(&text, format("%s%s{ ", h->function->is_eager ? "kiln_rt_host_anywhere(); " : "", extents_text(h)));
     FOR_EACH (var, h->function->guarded)
         text_add(&text, guard_text(h, var, false));
     return text_string(&text);
+}
+
+/* The body never runs, but stays, so that what it uses still counts as used. */
+static void splice_grid(HostWriter *h, TextRange body, const Nest *nest) {
+    surround(h, (TextRange){body.file, body.begin + 1, body.end - 1},
+             format("kiln_i32 kiln_groups[3], kiln_threads[3]; if (!kiln_rt_launch_shape(kiln_groups, kiln_threads)) { "
+                    "return; } %s",
+                    launch_text(h, nest)),
+             launch_end_text(h, nest));
 }
 
 void splice_function(HostWriter *h, const FunctionPlan *function) {
     TextRange body = function->source->outline->text;
     h->function = function;
     insert_text(&h->edits, body.file, body.begin + 1, entry_text(h));
-    FOR_EACH (child, function->body->children)
-        splice_step(h, child);
+    if (function->body->nest)
+        splice_grid(h, body, function->body->nest);
+    splice_children(h, function->body);
     insert_text(&h->edits, body.file, body.end - 1, "} ");
     FOR_EACH (pragma, function->source->pragmas)
         if (!function->keeps_pragmas)

@@ -5,16 +5,20 @@
 #include "cpu/c_writer.h"
 #include "host/edits.h"
 #include "ir/walk.h"
+#include "schedules/schedules.h"
 
 typedef struct {
     const Plan *plan;
     Diagnostics *diagnostics;
+    StringList macros;
     CFile file;   /* goes ahead of the user's text */
     Text trailer; /* and this after it */
     Edits edits;
     Table sharing; /* the statements whose calls share residency, by SourceFile */
     const FunctionPlan *function;
-    CWriter *region; /* names the variables while a region is printed */
+    Schedules schedules; /* of the latest shader */
+    int64_t frame_bytes; /* the most that a shader of the nest at hand needs */
+    CWriter *region;     /* names the variables while a region is printed */
 } HostWriter;
 
 /* The struct that a splice fills, and that the generated functions work on. */
@@ -44,6 +48,7 @@ typedef struct {
     const char *accesses; /* the table's name */
     Table values;         /* the variable that holds each Atom */
     AtomList defined;
+    AtomList sure_loads; /* of memory that can be read, and that no device holds */
 } Formulas;
 
 /* Starts the body of a function whose parameter `given` is the frame. */
@@ -61,8 +66,14 @@ typedef struct {
 } HostFootprint;
 HostFootprint define_host_footprint(HostWriter *h, const char *purpose, const Footprint *footprint);
 
-/* nests.c: defines the descriptor, and returns the text that goes before the loop; two closing braces go after it. */
+/* nests.c: defines the descriptor, and returns the text that goes before the loop; the second goes after it. */
 const char *launch_text(HostWriter *h, const Nest *nest);
+const char *launch_end_text(HostWriter *h, const Nest *nest);
+/* The simple operations in one of the kernel's iterations, from this loop inwards. */
+const char *work_text(Formulas *f, const Nest *nest, const Loop *loop, const char *unknown_passes);
+
+/* glance.c: defines the descriptor's `glance` and returns its name, or "0". */
+const char *write_glance(HostWriter *h, Frame *frame);
 
 /* splices.c */
 const char *failure_return(const HostWriter *h);

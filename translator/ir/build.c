@@ -1,6 +1,7 @@
 #include "ir/build.h"
 
 #include "ir/fold.h"
+#include "ir/walk.h"
 
 ExprList list_of_exprs(const Expr *const *items, int count) {
     return (ExprList){duplicate((const void *)items, (size_t)count * sizeof(Expr *)), count, count};
@@ -107,6 +108,18 @@ const Expr *element(const Expr *array, const Expr *index) {
     return node(EXPR_ELEMENT, type, EXPRS(array, convert(index, int32_type())));
 }
 
+const Expr *with_length(const Expr *element, const Expr *length, const char *name) {
+    bool is_in_memory = element->kind == EXPR_DEREF && operand(element, 0)->kind == EXPR_OFFSET;
+    if (!is_in_memory && element->kind != EXPR_ELEMENT)
+        return element;
+    Expr *subscript = duplicate(is_in_memory ? operand(element, 0) : element, sizeof *subscript);
+    subscript->name = name;
+    if (!is_in_memory)
+        return subscript;
+    subscript->operands = EXPRS(operand(subscript, 0), operand(subscript, 1), length);
+    return at(element->span, deref(subscript, element->type, element->align, element->name));
+}
+
 const Expr *part(const Expr *aggregate, int64_t index) {
     return aggregate->type->kind == TYPE_RECORD ? member(aggregate, (int)index)
                                                 : element(aggregate, integer_constant(int32_type(), index));
@@ -160,10 +173,23 @@ static const Expr *deciding_operand(Op op, const Expr *left, const Expr *right) 
     return (op == OP_ADD || op == OP_MULTIPLY) && is_constant(left, op == OP_MULTIPLY) ? right : NULL;
 }
 
+static bool is_function_address(const Expr *expr) {
+    return expr->kind == EXPR_ADDRESS && operand(expr, 0)->var && operand(expr, 0)->var->is_function;
+}
+
+/* A global may be weak, and have none. */
+static bool is_never_null(const Expr *expr) {
+    return expr->kind == EXPR_ADDRESS && root_variable(operand(expr, 0))->storage != STORAGE_GLOBAL;
+}
+
 const Expr *binary(Op op, const Expr *left, const Expr *right) {
     left = folded_operand(left);
     right = folded_operand(right);
     const Expr *simpler = deciding_operand(op, left, right);
+    if (!simpler && (op == OP_EQUAL || op == OP_NOT_EQUAL) && is_function_address(left) && is_function_address(right))
+        simpler = integer_constant(bool_type(), (operand(left, 0)->var == operand(right, 0)->var) == (op == OP_EQUAL));
+    if (!simpler && (op == OP_EQUAL || op == OP_NOT_EQUAL) && is_never_null(left) && is_constant(right, 0))
+        simpler = integer_constant(bool_type(), op == OP_NOT_EQUAL);
     if (!simpler && left->kind == EXPR_CONSTANT && right->kind == EXPR_CONSTANT)
         simpler = fold_binary(op, left, right);
     if (simpler)
@@ -188,11 +214,15 @@ const Expr *convert(const Expr *value, const Type *type) {
     const Expr *folded = value->kind == EXPR_CONSTANT ? fold_conversion(value, type) : NULL;
     if (folded)
         return folded;
+    if (type == bool_type() && is_never_null(value))
+        return integer_constant(type, true);
     if (value->kind == EXPR_CONVERT && is_whole(value->type) && is_whole(operand(value, 0)->type) &&
         holds_all_of(value->type, operand(value, 0)->type) && is_whole(type))
         return convert(operand(value, 0), type);
     return node(EXPR_CONVERT, type, EXPRS(value));
 }
+
+const Expr *as_uint64(const Expr *value) { return convert(value, integer_type(8, false)); }
 
 const Expr *bitcast(const Expr *value, const Type *type) {
     if (value->type->kind != TYPE_FLOAT && type->kind != TYPE_FLOAT)
@@ -213,11 +243,18 @@ static const Expr *copy_with_operands(const Expr *expr, ExprList operands) {
     return copy;
 }
 
+/* A variable may turn out to be in memory, where its type no longer shows a row's length. */
+static const Expr *element_like(const Expr *model, const Expr *array, const Expr *index) {
+    if (!model->name || is_constant(index, 0))
+        return element(array, index);
+    return with_length(element(array, index), integer_constant(int64_type(), array->type->length), model->name);
+}
+
 const Expr *with_operands(const Expr *expr, ExprList operands) {
     const Expr **new = operands.items;
     switch (expr->kind) {
     case EXPR_MEMBER: return member(new[0], (int)expr->integer);
-    case EXPR_ELEMENT: return element(new[0], new[1]);
+    case EXPR_ELEMENT: return element_like(expr, new[0], new[1]);
     case EXPR_ADDRESS: return address_of(new[0]);
     case EXPR_UNARY: return unary(expr->op, new[0]);
     case EXPR_BINARY: return binary(expr->op, new[0], new[1]);
@@ -252,6 +289,28 @@ const Stmt *labelled_block(const Label *label, Block body) {
 
 const Stmt *exit_block(const Label *label, Span span) {
     return NEW(Stmt, .kind = STMT_EXIT, .span = span, .label = label);
+}
+
+const Stmt *go_to(Label *label, Span span) {
+    label->gotos++;
+    return NEW(Stmt, .kind = STMT_OPAQUE, .span = span, .jump = label, .effect = EFFECT_ANYTHING,
+               .reason = "'goto' leaves it, so its iterations are not known beforehand");
+}
+
+const Stmt *label_here(const Label *label, Span span) {
+    return NEW(Stmt, .kind = STMT_OPAQUE, .span = span, .jump = label, .is_label = true, .effect = EFFECT_NONE,
+               .reason = "a jump from outside leads into it");
+}
+
+const Stmt *loop_while(const Expr *test, Block body) {
+    return NEW(Stmt, .kind = STMT_LOOP, .span = test->span, .value = test, .body = body);
+}
+
+const Expr *define_temporary(Block *out, const char *name, const Expr *value) {
+    const Expr *target = variable(new_temporary(name, value->type, value->span));
+    PUSH(*out, declare(target->var));
+    PUSH(*out, assign(target, value));
+    return target;
 }
 
 Block block_of(const Stmt *stmt) {

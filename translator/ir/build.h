@@ -21,6 +21,9 @@ const Expr *at(Span span, const Expr *expr);
 const Expr *member(const Expr *record, int field);
 const Expr *element(const Expr *array, const Expr *index);
 /* Member or element number `index`. */
+/* For --check: notes the length and name of the row or member that `element` was just taken from, at an index that is
+ * not the constant 0. */
+const Expr *with_length(const Expr *element, const Expr *length, const char *name);
 const Expr *part(const Expr *aggregate, int64_t index);
 const Expr *deref(const Expr *pointer, const Type *type, int align, const char *name);
 const Expr *address_of(const Expr *place);
@@ -31,6 +34,7 @@ const Expr *unary(Op op, const Expr *value);
 const Expr *binary(Op op, const Expr *left, const Expr *right);
 const Expr *select_between(const Expr *condition, const Expr *then, const Expr *otherwise);
 const Expr *convert(const Expr *value, const Type *type);
+const Expr *as_uint64(const Expr *value);
 const Expr *bitcast(const Expr *value, const Type *type);
 const Expr *compose(const Type *type, ExprList parts);
 const Expr *call(Function *callee, ExprList arguments, Span span);
@@ -43,10 +47,20 @@ const Stmt *assign(const Expr *target, const Expr *value);
 const Stmt *if_else(const Expr *condition, Block then, Block otherwise);
 const Stmt *labelled_block(const Label *label, Block body);
 const Stmt *exit_block(const Label *label, Span span);
+const Stmt *go_to(Label *label, Span span);
+const Stmt *label_here(const Label *label, Span span);
+const Stmt *loop_while(const Expr *test, Block body);
+/* Declares a variable, and gives it a value. */
+const Expr *define_temporary(Block *out, const char *name, const Expr *value);
 Block block_of(const Stmt *stmt);
 void append_block(Block *block, Block more);
 
 static inline const Expr *operand(const Expr *expr, int index) { return expr->operands.items[index]; }
+
+/* As C promotes it for arithmetic. */
+static inline const Expr *widened(const Expr *value) {
+    return value->type->size < 4 ? convert(value, int32_type()) : value;
+}
 
 bool is_constant(const Expr *expr, int64_t value);
 

@@ -2,6 +2,7 @@
 
 #include "base/namer.h"
 #include "ir/build.h"
+#include "ir/device.h"
 
 typedef struct {
     Text *out;
@@ -22,7 +23,11 @@ static const char *var_text(Printer *p, const Var *var) {
 }
 
 static const char *deref_text(Printer *p, const Expr *expr) {
-    static const char *const spaces[] = {"memory", "frame", "any"};
+    static const char *const spaces[] = {[SPACE_DIRECT] = "memory",
+                                         [SPACE_COHERENT] = "coherent",
+                                         [SPACE_FRAME] = "frame",
+                                         [SPACE_ANY] = "any",
+                                         [SPACE_SHARED] = "shared"};
     const char *shift = expr->var ? format(" + %s", var_text(p, expr->var)) : "";
     return format("%s.%s[%s%s]", spaces[expr->space], expr->type->name, expr_text(p, operand(expr, 0)), shift);
 }
@@ -104,6 +109,10 @@ static void print_stmt(Printer *p, const Stmt *stmt) {
     case STMT_BLOCK: print_labelled(p, stmt); break;
     case STMT_EXIT: text_line(p->out, "exit %s", name_for(&p->names, stmt->label, "block")); break;
     case STMT_EXTENT: text_line(p->out, "extent(%s)", list_text(p, stmt->arguments)); break;
+    case STMT_DEVICE:
+        text_line(p->out, "%s = %s.%d(%s)", target, device_op_name(stmt->device), stmt->variant,
+                  list_text(p, stmt->arguments));
+        break;
     case STMT_OPAQUE: text_line(p->out, "%s = host(%s)", target, list_text(p, stmt->arguments)); break;
     }
 }

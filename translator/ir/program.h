@@ -55,6 +55,12 @@ typedef struct Outline {
     const Var *result;
 } Outline;
 
+/* Null for all but a loop, and for the do-while that makes a macro one statement. */
+static inline const Stmt *own_loop(const Outline *outline) {
+    Block body = outline->kind == OUTLINE_LOOP && outline->ir->body.count ? LAST(outline->ir->body)->body : (Block){0};
+    return body.count == 1 && body.items[0]->kind == STMT_LOOP ? body.items[0] : NULL;
+}
+
 typedef struct {
     Function *function;
     Outline *outline;         /* of the body */
@@ -65,6 +71,8 @@ typedef struct {
     bool has_jumps;           /* goto, or case labels where the IR cannot put them */
     bool has_unseen_scopes;   /* alloca, setjmp or cleanup functions */
     bool is_external, never_returns;
+    bool can_move;          /* to another thread, with its parameters saved */
+    StringList saved_types; /* of those, in C; null for a pointer */
 } ComputeFunction;
 
 /* A direct call of a compute function, outside any macro. */

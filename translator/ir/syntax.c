@@ -48,7 +48,8 @@ static void check_scopes(Scopes *s, Block block) {
         map_set(&s->in_scope, LAST(s->open), NULL);
 }
 
-void print_hoisted(Syntax *syntax, Block block, VarList known) {
+/* Declares those variables that no declaration in the block can serve, but for `known`. */
+static void print_hoisted(Syntax *syntax, Block block, VarList known) {
     Scopes scopes = {.syntax = syntax};
     FOR_EACH (var, known)
         map_set(&syntax->hoisted, var, var);
@@ -59,6 +60,10 @@ void print_hoisted(Syntax *syntax, Block block, VarList known) {
 }
 
 static const char *simple_text(Syntax *s, const Stmt *stmt) {
+    if (stmt->kind == STMT_DEVICE) {
+        const char *operation = s->device(s, stmt);
+        return stmt->target ? format("%s = %s", s->expr(s, stmt->target), operation) : operation;
+    }
     if (is_store(stmt))
         return s->store(s, stmt);
     const char *target = s->expr(s, stmt->target);
@@ -127,11 +132,14 @@ static bool print_declaration(Syntax *s, const Var *var, const Stmt *next) {
 void print_statements(Syntax *s, Block block) {
     for (int i = 0; i < block.count; i++) {
         const Stmt *stmt = block.items[i];
+        if (s->mark_line && stmt->kind != STMT_EXTENT)
+            s->mark_line(s, stmt->span);
         switch (stmt->kind) {
         case STMT_DECLARE:
             i += print_declaration(s, stmt->target->var, i + 1 < block.count ? block.items[i + 1] : NULL);
             break;
         case STMT_ASSIGN:
+        case STMT_DEVICE:
         case STMT_UPDATE: text_line(s->out, "%s;", simple_text(s, stmt)); break;
         case STMT_IF: print_if(s, stmt); break;
         case STMT_LOOP: print_loop(s, stmt); break;
@@ -160,6 +168,8 @@ void print_function_body(Syntax *s, const Function *function, Block body) {
     print_statements(s, body);
     if (result)
         text_line(s->out, "return %s;", s->expr(s, result));
+    if (s->mark_line)
+        s->mark_line(s, (Span){0});
 }
 
 static bool reads_plainly(const Expr *parent, const Expr *child, int index) {

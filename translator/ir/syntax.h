@@ -12,10 +12,12 @@ typedef struct Syntax {
     /* A store or an update, without its semicolon. */
     const char *(*store)(struct Syntax *syntax, const Stmt *stmt);
     Table hoisted; /* variables that are declared at the top */
+    /* The value of a STMT_DEVICE, or the call that does it. */
+    const char *(*device)(struct Syntax *syntax, const Stmt *stmt);
+    /* May be null. Says where in the source the next statement comes from, which may be nowhere. */
+    void (*mark_line)(struct Syntax *syntax, Span span);
 } Syntax;
 
-/* Declares those variables that no declaration in the block can serve, but for `known`. */
-void print_hoisted(Syntax *syntax, Block block, VarList known);
 void print_statements(Syntax *syntax, Block block);
 void print_function_body(Syntax *syntax, const Function *function, Block body);
 

@@ -66,4 +66,8 @@ FieldList leaves_of(const Type *type);
 int align_at(int align, int64_t offset);
 int64_t round_up(int64_t value, int64_t multiple);
 
+/* A shader copies or clears more leaves than this by a loop, and passes them to no function. The time that a driver
+ * takes over them as one value grows with the square of their number. */
+enum { LONG_MOVE = 128 };
+
 #endif

@@ -1,6 +1,7 @@
 #include "ir/verify.h"
 
 #include "ir/build.h"
+#include "ir/device.h"
 #include "ir/walk.h"
 
 static bool is_arithmetic(const Type *type) {
@@ -63,6 +64,7 @@ static bool stmt_is_sound(const Stmt *stmt) {
     case STMT_IF:
     case STMT_LOOP: return stmt->value->type == bool_type();
     case STMT_EXIT: return stmt->label != NULL;
+    case STMT_DEVICE: return !is_device(stmt, DEVICE_ATOMIC) || stmt->arguments.items[0]->is_atomic;
     case STMT_DECLARE:
     case STMT_BREAK:
     case STMT_BLOCK:

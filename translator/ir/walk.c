@@ -1,6 +1,7 @@
 #include "ir/walk.h"
 
 #include "ir/build.h"
+#include "ir/device.h"
 
 #include <math.h>
 
@@ -122,6 +123,23 @@ bool same_expr(const Expr *a, const Expr *b) {
     return true;
 }
 
+typedef struct {
+    const Expr *place, *value;
+} Replacement;
+
+static const Expr *replace(void *context, const Expr *expr, const Expr *original) {
+    const Replacement *r = context;
+    return same_expr(original, r->place) ? r->value : expr;
+}
+
+const Expr *replace_in_expr(const Expr *place, const Expr *value, const Expr *expr) {
+    return rewrite_expr(&(Rewriter){&(Replacement){place, value}, replace, NULL}, expr);
+}
+
+Block replace_in_block(const Expr *place, const Expr *value, Block block) {
+    return rewrite_block(&(Rewriter){&(Replacement){place, value}, replace, NULL}, block);
+}
+
 const Var *root_variable(const Expr *place) {
     while (place->kind == EXPR_MEMBER || place->kind == EXPR_ELEMENT)
         place = operand(place, 0);
@@ -155,18 +173,28 @@ bool mentions(const Expr *expr, const Var *var) {
 }
 
 const Stmt *find_stmt(Block block, StmtKind kind) {
-    Block all = all_statements(block);
-    FOR_EACH (stmt, all)
-        if (stmt->kind == kind)
-            return stmt;
+    FOR_EACH (stmt, block) {
+        bool is_loop = stmt->kind == STMT_LOOP;
+        const Stmt *found = stmt->kind == kind ? stmt : find_stmt(is_loop ? stmt->other : stmt->body, kind);
+        if (found || (found = find_stmt(is_loop ? stmt->body : stmt->other, kind)))
+            return found;
+    }
     return NULL;
+}
+
+bool has_own_break(Block block) {
+    FOR_EACH (stmt, block)
+        if (stmt->kind == STMT_BREAK ||
+            (stmt->kind == STMT_IF && (has_own_break(stmt->body) || has_own_break(stmt->other))))
+            return true;
+    return false;
 }
 
 bool is_store(const Stmt *stmt) { return stmt->target && stmt->target->kind == EXPR_DEREF; }
 
 bool has_store(Block block) {
     FOR_EACH (stmt, block)
-        if (is_store(stmt) || has_store(stmt->body) || has_store(stmt->other))
+        if (is_store(stmt) || is_atomic_write(stmt) || has_store(stmt->body) || has_store(stmt->other))
             return true;
     return false;
 }

@@ -26,6 +26,9 @@ Stmt *copy_stmt(const Stmt *stmt);
 /* Replaces variables; `values` maps a Var to an Expr. */
 const Expr *substitute_in_expr(const Table *values, const Expr *expr);
 Block substitute(const Table *values, Block block);
+/* Puts `value` wherever `place` stands. */
+const Expr *replace_in_expr(const Expr *place, const Expr *value, const Expr *expr);
+Block replace_in_block(const Expr *place, const Expr *value, Block block);
 
 bool same_expr(const Expr *a, const Expr *b);
 
@@ -39,6 +42,8 @@ bool is_risky_division(const Expr *expr);
 bool has_expr(const Expr *expr, ExprKind kind);
 bool mentions(const Expr *expr, const Var *var);
 const Stmt *find_stmt(Block block, StmtKind kind);
+/* A `break` that leaves the block, and no loop within it. */
+bool has_own_break(Block block);
 bool is_store(const Stmt *stmt);
 bool has_store(Block block);
 

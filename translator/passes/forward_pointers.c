@@ -22,7 +22,7 @@ static bool never_varies(const Forwarding *f, const Expr *expr) {
             return false;
     if (expr->kind == EXPR_VARIABLE)
         return expr->var->storage == STORAGE_LOCAL && !is_aggregate(expr->type) && !CONTAINS(f->changed, expr->var) &&
-               !CONTAINS(f->addressed, expr->var);
+               !expr->var->is_addressed && !CONTAINS(f->addressed, expr->var);
     return expr->kind != EXPR_DEREF && expr->kind != EXPR_CALL;
 }
 

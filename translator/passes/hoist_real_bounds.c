@@ -14,7 +14,8 @@ static bool is_fixed(const Hoisting *h, const Expr *expr) {
         if (!is_fixed(h, each))
             return false;
     return expr->kind != EXPR_DEREF && expr->kind != EXPR_ADDRESS && expr->kind != EXPR_ELEMENT &&
-           !CONTAINS(h->varying, expr->var) && !is_risky_division(expr) && (!expr->callee || expr->callee->builtin);
+           !CONTAINS(h->varying, expr->var) && !(expr->var && expr->var->storage == STORAGE_SHARED) &&
+           !is_risky_division(expr) && (!expr->callee || expr->callee->builtin);
 }
 
 static const Expr *hoist(const Hoisting *h, const char *name, const Expr *value) {
@@ -60,8 +61,10 @@ static void hoist_from_test(void *context, const Stmt *stmt, const Stmt *origina
     PUSH(*out, copy);
 }
 
-Block hoist_real_bounds(Block code, Block *prologue) {
+Block hoist_real_bounds(Block code, Block *prologue, VarList varying) {
     Hoisting h = {changed_variables(code), prologue};
+    FOR_EACH (var, varying)
+        PUSH(h.varying, var);
     VarList addressed = addressed_variables(code);
     FOR_EACH (var, addressed)
         PUSH(h.varying, var);

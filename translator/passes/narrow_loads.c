@@ -76,7 +76,8 @@ static const Expr *narrow_arguments(void *context, const Expr *expr, const Expr 
 
 static void narrow_copy(void *code, const Stmt *stmt, const Stmt *original, Block *out) {
     (void)original;
-    if (stmt->kind == STMT_ASSIGN && stmt->target->kind == EXPR_VARIABLE && is_struct_load(stmt->value))
+    if (stmt->kind == STMT_ASSIGN && stmt->target->kind == EXPR_VARIABLE &&
+        stmt->target->var->storage == STORAGE_LOCAL && is_struct_load(stmt->value))
         stmt = assign(stmt->target, narrowed(stmt->value, fields_read(*(Block *)code, stmt->target->var, 0)));
     PUSH(*out, stmt);
 }

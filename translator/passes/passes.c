@@ -7,10 +7,13 @@ static const struct {
     const char *name;
     Block (*run)(Block block);
 } passes[] = {
+    {"remove_gotos", remove_gotos},
     {"inline_calls", inline_calls},
     {"structure_jumps", structure_jumps},
     {"forward_pointers", forward_pointers},
+    {"decide_branches", decide_branches},
     {"resolve_locals", resolve_locals},
+    {"reinterpret_locals", reinterpret_locals},
 };
 
 Block normalise(Block block) {

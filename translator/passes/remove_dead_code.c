@@ -23,6 +23,8 @@ static void need_variables(Needs *n, const Expr *expr) {
 static bool is_needed_itself(const Needs *n, const Stmt *stmt, bool loop_is_needed) {
     if (stmt->kind == STMT_BREAK)
         return loop_is_needed;
+    if (stmt->kind == STMT_DEVICE && stmt->device != DEVICE_ID && n->keeps_stores)
+        return true;
     if (stmt->kind == STMT_EXTENT || stmt->kind == STMT_OPAQUE || is_store(stmt))
         return n->keeps_stores;
     return stmt->target && stmt->kind != STMT_DECLARE && map_get(&n->needed, root_variable(stmt->target));
@@ -37,7 +39,7 @@ static bool mark_block(Needs *n, Block block, bool loop_is_needed) {
         is_needed |= is_needed_itself(n, stmt, loop_is_needed);
         if (is_needed && !was_needed) {
             need(n, stmt);
-            ExprList own = own_expressions(stmt);
+            ExprList own = stmt->device == DEVICE_ATOMIC ? stmt->arguments : own_expressions(stmt);
             FOR_EACH (expr, own)
                 need_variables(n, expr);
         }
@@ -48,7 +50,13 @@ static bool mark_block(Needs *n, Block block, bool loop_is_needed) {
 
 static void keep_if_needed(void *context, const Stmt *stmt, const Stmt *original, Block *out) {
     const Needs *n = context;
-    if (stmt->kind == STMT_DECLARE ? map_get(&n->needed, stmt->target->var) : map_get(&n->needed, original))
+    if (stmt->device == DEVICE_ATOMIC && stmt->target && !map_get(&n->needed, stmt->target->var)) {
+        Stmt *copy = copy_stmt(stmt);
+        copy->target = NULL;
+        stmt = copy;
+    }
+    if (original->kind == STMT_DECLARE && original->target ? map_get(&n->needed, original->target->var)
+                                                           : map_get(&n->needed, original))
         PUSH(*out, stmt);
 }
 

@@ -48,7 +48,7 @@ static const Expr *place_at(const Expr *pointer) {
 
 static const Expr *resolved(void *context, const Expr *expr, const Expr *original) {
     (void)context, (void)original;
-    const Expr *root = expr->kind == EXPR_DEREF ? root_pointer(operand(expr, 0)) : NULL;
+    const Expr *root = expr->kind == EXPR_DEREF && !expr->is_atomic ? root_pointer(operand(expr, 0)) : NULL;
     if (!root || root->kind != EXPR_ADDRESS || root_variable(operand(root, 0))->storage == STORAGE_GLOBAL)
         return expr;
     const Expr *place = as_type(place_at(operand(expr, 0)), expr->type);

@@ -4,6 +4,8 @@
 #include "ir/walk.h"
 #include "passes/passes.h"
 
+enum { MOST_NESTED_EXITS = 24 };
+
 typedef struct {
     const Label *label;
     const Var *flag; /* made when first needed */
@@ -88,7 +90,21 @@ static void skip_after(Jump *jump, const Stmt *stmt, Block rest, bool is_watched
         PUSH(*out, if_else(unary(OP_NOT, flag_of(jump)), exit_by_skipping(jump, rest, is_watched), (Block){0}));
 }
 
+/* Each exit would put the rest one level deeper, and compilers limit that. */
+static Block skip_by_halves(Jump *jump, Block block, bool is_watched) {
+    int half = block.count / 2;
+    Block out = exit_by_skipping(jump, (Block){block.items, half, 0}, true);
+    Block rest = exit_by_skipping(jump, (Block){block.items + half, block.count - half, 0}, is_watched);
+    PUSH(out, if_else(unary(OP_NOT, flag_of(jump)), rest, (Block){0}));
+    return out;
+}
+
 static Block exit_by_skipping(Jump *jump, Block block, bool is_watched) {
+    int exits = 0;
+    FOR_EACH (stmt, block)
+        exits += may_exit(stmt, jump->label);
+    if (exits > MOST_NESTED_EXITS)
+        return skip_by_halves(jump, block, is_watched);
     Block out = {0};
     FOR_EACH (stmt, block) {
         if (!may_exit(stmt, jump->label)) {
@@ -127,12 +143,26 @@ static void find_test(void *context, const Stmt *stmt, const Stmt *original, Blo
     PUSH(*out, stmt->kind == STMT_LOOP ? with_test(stmt) : stmt);
 }
 
-static void dissolve_block(void *context, const Stmt *stmt, const Stmt *original, Block *out) {
+static bool has_label(Block block) {
+    FOR_EACH (stmt, block)
+        if (stmt->is_label || has_label(stmt->body) || has_label(stmt->other))
+            return true;
+    return false;
+}
+
+static void decide_branch(void *context, const Stmt *stmt, const Stmt *original, Block *out) {
     (void)context, (void)original;
-    if (stmt->kind == STMT_IF && stmt->value->kind == EXPR_CONSTANT) {
+    if (stmt->kind == STMT_IF && stmt->value->kind == EXPR_CONSTANT && !has_label(block_of(stmt)))
         append_block(out, stmt->value->integer ? stmt->body : stmt->other);
-    } else if (stmt->kind != STMT_BLOCK) {
+    else
         PUSH(*out, stmt);
+}
+
+Block decide_branches(Block block) { return rewrite_block(&(Rewriter){NULL, NULL, decide_branch}, block); }
+
+static void dissolve_block(void *context, const Stmt *stmt, const Stmt *original, Block *out) {
+    if (stmt->kind != STMT_BLOCK) {
+        decide_branch(context, stmt, original, out);
     } else {
         Jump jump = {.label = stmt->label};
         Block body = stmt->label ? exit_by_skipping(&jump, stmt->body, false) : stmt->body;

@@ -1,6 +1,7 @@
 /* Takes one loop from normalised IR to a nest, or finds what stands in the way. */
 #include "analysis/dependence.h"
-#include "analysis/liveness.h"
+#include "ir/device.h"
+#include "ir/liveness.h"
 #include "ir/verify.h"
 #include "passes/passes.h"
 #include "plan/planner.h"
@@ -13,6 +14,10 @@ bool obstruct(Obstacle *obstacle, Span span, const char *pattern, ...) {
     *obstacle = (Obstacle){.span = span, .message = format_list(pattern, arguments)};
     va_end(arguments);
     return false;
+}
+
+void record_refusal(Planner *p, Span loop, Obstacle obstacle) {
+    PUSH(p->plan->refusals, (Refusal){loop, obstacle.span, obstacle.message, obstacle.note_span, obstacle.note});
 }
 
 static const Stmt *own_break(Block block) {
@@ -33,6 +38,10 @@ static bool can_run_on_device(Block code, Obstacle *obstacle) {
         obstacle->is_error = opaque->is_impossible && loop->is_asserted;
         return false;
     }
+    Block all = all_statements(code);
+    FOR_EACH (stmt, all)
+        if (needs_grid(stmt))
+            return obstruct(obstacle, stmt->span, "this has a meaning only in a grid kernel");
     if (jump)
         return obstruct(obstacle, jump->span, "%s, so its iterations are not known beforehand", jump->label->reason);
     jump = own_break(one_pass(loop));
@@ -51,7 +60,8 @@ static bool has_plain_prologue(Candidate *c) {
     Block prologue = c->subject.prologue;
     VarList declared = declared_variables(prologue), used = mentioned_variables(c->subject.code);
     VarList addressed = addressed_variables(c->subject.code);
-    bool is_plain = !has_store(prologue) && !find_stmt(prologue, STMT_LOOP) && !addressed_variables(prologue).count;
+    bool is_plain = !has_store(prologue) && !find_stmt(prologue, STMT_DEVICE) && !find_stmt(prologue, STMT_LOOP) &&
+                    !addressed_variables(prologue).count;
     FOR_EACH (var, declared)
         is_plain &= !CONTAINS(used, var) || (!is_aggregate(var->type) && !CONTAINS(addressed, var));
     return is_plain || obstruct(&c->obstacle, c->loop->span,
@@ -66,7 +76,8 @@ static VarList possible_folds(const Stmt *loop) {
     return folds;
 }
 
-bool prepare_candidate(Candidate *c, Planner *p, Block code, Surroundings around) {
+/* Normalised code that ends in a loop. Returns false, with an obstacle, if it could be no nest whatever its loops. */
+static bool prepare_candidate(Candidate *c, Planner *p, Block code, Surroundings around) {
     *c = (Candidate){.planner = p, .loop = LAST(code)};
     if (!can_run_on_device(code, &c->obstacle))
         return false;
@@ -77,7 +88,7 @@ bool prepare_candidate(Candidate *c, Planner *p, Block code, Surroundings around
             PUSH(c->live, var);
     const Stmt *tidied = unroll_accumulators(narrow_loads(block_of(LAST(code))).items[0]);
     promote_cells(c, (Block){code.items, code.count - 1, 0}, tidied);
-    Block loop = hoist_real_bounds(c->subject.code, &c->subject.prologue);
+    Block loop = hoist_real_bounds(c->subject.code, &c->subject.prologue, (VarList){0});
     loop = expose_calls(loop, possible_folds(loop.items[0]));
     c->subject.code = remove_dead_code(loop, c->live, true);
     verify(c->subject.code, "preparing a nest");
@@ -87,14 +98,26 @@ bool prepare_candidate(Candidate *c, Planner *p, Block code, Surroundings around
     return has_plain_prologue(c);
 }
 
+/* By C's rules on the types through which an object may be changed. */
+static bool may_alias(const Type *written, const Type *read) {
+    return is_aggregate(written) || written->size == 1 || (written->kind == read->kind && written->size == read->size);
+}
+
+/* A loop's tests at the call see to a write through a lost pointer; a grid kernel has none. */
+static bool may_overwrite(const Subject *subject, const Access *write, const Access *read) {
+    if (!write->base)
+        return subject->must_run && !write->is_blurred && may_alias(write->expr->type, read->value->type);
+    return write->family == read->family && may_meet(read, write);
+}
+
 static bool find_unstable_loads(Subject *subject, const Run *run, LoopList outermost) {
     int before = subject->unstable.count;
     FOR_EACH (read, run->accesses) {
         if (!read->is_relied_on || read->is_on_host || !follows_a_store(read, outermost))
             continue;
         FOR_EACH (write, run->accesses)
-            if (write->is_write && !write->is_on_host && write->family == read->family && read->base &&
-                !CONTAINS(subject->unstable, read->expr) && may_meet(read, write))
+            if (write->is_write && !write->is_on_host && read->base && !CONTAINS(subject->unstable, read->expr) &&
+                may_overwrite(subject, write, read))
                 PUSH(subject->unstable, read->expr);
     }
     return subject->unstable.count > before;
@@ -113,6 +136,10 @@ static bool is_parallel(Candidate *c) {
     c->subject.scans = c->subject.rising = (VarList){0};
     c->subject.unstable = (ExprList){0};
     c->run = analyse(&c->subject);
+    if (c->run->stray_call && !c->loop->is_asserted)
+        return obstruct(&c->obstacle, c->run->stray_call->span,
+                        "this call through a pointer may lead to any function; take the pointer from a const table, or "
+                        "put KILN_PARALLEL before the loop");
     return classify_variables(c) && choose_parallel_loops(c);
 }
 
@@ -120,13 +147,16 @@ Nest *plan_nest(Planner *p, Block code, Surroundings around, Obstacle *obstacle)
     Candidate c;
     if (!prepare_candidate(&c, p, code, around)) {
         *obstacle = c.obstacle;
+        record_refusal(p, LAST(code)->span, *obstacle);
         return NULL;
     }
     for (int attempt = 0; !is_parallel(&c); attempt++) {
         if (attempt == 0)
             *obstacle = c.obstacle;
-        if (attempt == MOST_RECURRENCES || !rewrite_recurrence(&c))
+        if (attempt == MOST_RECURRENCES || !rewrite_recurrence(&c)) {
+            record_refusal(p, LAST(code)->span, *obstacle);
             return NULL;
+        }
     }
     return build_nest(&c);
 }

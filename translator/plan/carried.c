@@ -1,6 +1,6 @@
 /* Sorts the variables that a loop changes: counters, private ones, folds, and those that forbid running it in parallel.
  */
-#include "analysis/liveness.h"
+#include "ir/liveness.h"
 #include "passes/passes.h"
 #include "plan/planner.h"
 
@@ -56,6 +56,9 @@ static bool can_survey(Candidate *c, const Var *var) {
     PUSH(wanted, var);
     Block slice = remove_dead_code(c->subject.code, wanted, false);
     VarList needed = mentioned_variables(slice), addressed = addressed_variables(c->subject.code);
+    if (find_stmt(slice, STMT_DEVICE))
+        return blame_variable(c, var,
+                              "its running value comes from recursion or an atomic; compute that in a loop of its own");
     FOR_EACH (other, needed) {
         const Fold *fold = other == var ? NULL : fold_of(c, other);
         if ((fold && fold->kind != FOLD_LAST) || (CONTAINS(addressed, other) && other->storage == STORAGE_LOCAL))

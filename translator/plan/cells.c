@@ -119,12 +119,21 @@ static bool is_indexed(Block code, const Expr *root, VarList changed, bool by_st
     return false;
 }
 
+static bool is_reached_atomically(Block code, const Expr *root) {
+    ExprList all = find_stmt(code, STMT_DEVICE) ? all_expressions(code) : (ExprList){0};
+    FOR_EACH (place, all)
+        if (place->is_atomic && same_expr(root_pointer(operand(place, 0)), root))
+            return true;
+    return false;
+}
+
 /* Variables of the host that are only reached by name and constant indexes. */
-static Promotion find_objects(Block code) {
+static Promotion find_objects(Block code, bool only_locals) {
     Promotion p = {0};
     VarList mentioned = mentioned_variables(code);
     FOR_EACH (var, mentioned)
-        if (var->object && !is_indexed(code, variable(var), (VarList){0}, false) &&
+        if (var->object && (!only_locals || var->object->storage == STORAGE_LOCAL) &&
+            !is_reached_atomically(code, variable(var)) && !is_indexed(code, variable(var), (VarList){0}, false) &&
             leaf_count(var->object->type) <= (int64_t)4 * MOST_LEAVES)
             PUSH(p.origins, variable(var));
     return p;
@@ -138,7 +147,7 @@ static Promotion find_fixed_stores(Block loop) {
     Block all = all_statements(loop);
     FOR_EACH (stmt, all) {
         const Expr *pointer = is_store(stmt) ? operand(stmt->target, 0) : NULL;
-        if (!pointer || !is_invariant(pointer, changed))
+        if (!pointer || !is_invariant(pointer, changed) || is_reached_atomically(loop, root_pointer(pointer)))
             continue;
         /* A struct may have a sum beside an array, but `bins[0]++` belongs with `bins[k]++`. */
         Cell cell = {.place = stmt->target};
@@ -167,7 +176,7 @@ void promote_cells(Candidate *c, Block prologue, const Stmt *loop) {
     Block code = {0};
     append_block(&code, prologue);
     PUSH(code, loop);
-    Promotion objects = find_objects(code);
+    Promotion objects = find_objects(code, false);
     code = rewrite_block(&(Rewriter){&objects, promote_read, promote_write}, code);
     c->subject.prologue = load_cells(c, &objects);
     append_block(&c->subject.prologue, (Block){code.items, code.count - 1, 0});
@@ -175,4 +184,10 @@ void promote_cells(Candidate *c, Block prologue, const Stmt *loop) {
     Promotion stores = find_fixed_stores(block_of(LAST(code)));
     c->subject.code = rewrite_block(&(Rewriter){&stores, promote_read, promote_write}, block_of(LAST(code)));
     append_block(&c->subject.prologue, load_cells(c, &stores));
+}
+
+void promote_parameters(Candidate *c, Block body) {
+    Promotion objects = find_objects(body, true);
+    c->subject.code = rewrite_block(&(Rewriter){&objects, promote_read, promote_write}, body);
+    c->subject.prologue = load_cells(c, &objects);
 }

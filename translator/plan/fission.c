@@ -1,7 +1,7 @@
 /* Splits a loop between its statements, where one part is parallel and another not, or where the parts are perfect
  * nests though the whole is not. Each part runs all its passes before the next begins. */
 #include "analysis/dependence.h"
-#include "analysis/liveness.h"
+#include "ir/liveness.h"
 #include "plan/regions.h"
 
 enum { MOST_PARTS = 12 };
@@ -162,7 +162,7 @@ static bool is_worth_a_study(Block code, const Nest *whole) {
         loops += stmt->kind == STMT_LOOP;
         stores += has_store(block_of(stmt));
     }
-    return !loop->other.count && !addressed_variables(code).count &&
+    return !loop->other.count && !find_stmt(code, STMT_DEVICE) && !addressed_variables(code).count &&
            (!whole || (whole->parallel.count == 1 && loops && stores > 1));
 }
 

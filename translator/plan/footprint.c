@@ -47,8 +47,9 @@ static bool touches_whole_box(const Access *access) {
     return !access->table && !access->is_on_host && !has_padding(access->expr->type) && is_rectangular(access->context);
 }
 
-/* An index that a filter counts up stays below the count's final value, which the survey finds. */
-static const Poly *bound_by_total(const Access *access, const Poly *subscript) {
+/* An index that a filter counts up stays below the count's final value, which the survey finds. It `advances` if it
+ * also stays above what the same bound gives for the count so far. */
+static const Poly *bound_by_total(const Access *access, const Poly *subscript, bool *advances) {
     const Loop *loop = access->context->loop;
     while (loop->depth > 1)
         loop = loop->parent;
@@ -59,8 +60,12 @@ static const Poly *bound_by_total(const Access *access, const Poly *subscript) {
             continue;
         for (int slack = MOST_SLACK; slack >= 0; slack--) {
             const Poly *limit = shifted(times(factor, growth.total), -slack);
-            if (!may_hold(access->context, at_least(varying_part(subscript), shifted(limit, 1))))
-                return plus(limit, invariant_part(subscript));
+            if (may_hold(access->context, at_least(varying_part(subscript), shifted(limit, 1))))
+                continue;
+            const Poly *passed = shifted(times(factor, growth.sofar), -slack);
+            if (advances)
+                *advances = !may_hold(access->context, at_least(passed, varying_part(subscript)));
+            return plus(limit, invariant_part(subscript));
         }
     }
     return NULL;
@@ -69,8 +74,11 @@ static const Poly *bound_by_total(const Access *access, const Poly *subscript) {
 /* Whether the count goes up by one in just those passes that reach the context. */
 static bool grows_only_in(const Growth *growth, const Context *context) {
     const Atom *choice = sole_atom(growth->growth);
-    if (!choice || choice->kind != ATOM_SELECT || choice->a != constant(1) || choice->b != constant(0) ||
-        context->guard != choice->c || context->is_loop_test)
+    if (!choice || choice->kind != ATOM_SELECT || context->is_loop_test)
+        return false;
+    bool grows_if = choice->a == constant(1) && choice->b == constant(0) && context->guard == choice->c;
+    bool grows_unless = choice->a == constant(0) && choice->b == constant(1) && context->guard == negation(choice->c);
+    if (!grows_if && !grows_unless)
         return false;
     for (context = context->parent; context; context = context->parent)
         if (context->guard && !context->is_loop_test && !context->is_implied)
@@ -93,13 +101,30 @@ static bool is_filter_output(const Box *box) {
     return false;
 }
 
+/* A search through a variable, as for the end of a table, stays within it. Gives the last index, or null. Without that,
+ * the other members would be taken for pointers too. */
+static const Poly *last_in_table(const Access *access) {
+    const Var *object = access->base->var ? access->base->var->object : NULL;
+    int64_t member = 0, stride = 0;
+    if (!object || object->type->size <= 0 || !access->is_used || access->expr->type != pointer_type() ||
+        access->axes.count != 2 || !is_number(access->axes.items[0].subscript, &member) ||
+        !is_number(access->axes.items[1].stride, &stride) || member < 0 || member + access->size > stride)
+        return NULL;
+    return constant((object->type->size - member - access->size) / stride);
+}
+
 static void bound_axes(Box *box, Bounder *bounder) {
     const Access *access = box->access;
     FOR_EACH (axis, access->axes) {
-        const Poly *high = bound_by_total(access, axis.subscript),
-                   *low = scaled(bound_by_total(access, scaled(axis.subscript, -1)), -1);
+        bool is_last = axis_at > 0 && axis_at == access->axes.count - 1;
+        const Poly *high = bound_by_total(access, axis.subscript, is_last ? &box->advances : NULL),
+                   *low = scaled(bound_by_total(access, scaled(axis.subscript, -1), NULL), -1);
         low = low ? low : lower_bound(bounder, access->context, axis.subscript);
         high = high ? high : upper_bound(bounder, access->context, axis.subscript);
+        if ((!low || !high) && is_last && last_in_table(access)) {
+            low = constant(0);
+            high = last_in_table(access);
+        }
         high = shifted(high, axis_at == 0 ? access->size - 1 : 0);
         if (!low || !high) {
             box->axes.count = 0;
@@ -147,13 +172,17 @@ static Box *make_box(const Footprint *footprint, const Access *access, Bounder b
 }
 
 static Box *find_twin(Table *twins, const Access *access, Box *box) {
+    if (access->is_blurred && !access->expr->is_atomic) {
+        void **slot = table_slot(&twins[16 + access->is_write], (const void *)&access->base, sizeof(Atom *));
+        return *slot = *slot ? *slot : box;
+    }
     const void *key[] = {access->base,
                          access->offset,
                          access->context,
                          access->expr->type,
                          access->extent_end,
                          access->value,
-                         access->is_write || as_update(access->stmt) ? access : NULL};
+                         access->is_write || access->expr->is_atomic || as_update(access->stmt) ? access : NULL};
     int flags = access->is_on_host + 2 * access->is_leaf + 4 * access->follows_store + 8 * access->is_relied_on;
     void **slot = table_slot(&twins[flags], (const void *)key, sizeof key);
     if (!*slot && access->base)
@@ -164,7 +193,7 @@ static Box *find_twin(Table *twins, const Access *access, Box *box) {
 Footprint find_boxes(const Run *run, const Loop *sliced) {
     Footprint footprint = {0};
     Bounder bounder = {.sliced = sliced, .before = INT_MAX};
-    Table twins[16] = {0};
+    Table twins[18] = {0};
     FOR_EACH (access, run->accesses)
         if (access->is_used && access->base)
             PUSH(bounder.scannable, access);

@@ -25,7 +25,8 @@ static void hide_declaration(void *context, const Stmt *stmt, const Stmt *origin
 /* Statements are analysed one at a time, so an address that one leaves in a variable is lost to the next. Without its
  * declaration, the passes do not see through such a variable either. */
 VarList escaping_variables(const Function *function) {
-    Block body = rewrite_block(&(Rewriter){NULL, NULL, hide_declaration}, without_compute_calls(function->body));
+    Block body =
+        rewrite_block(&(Rewriter){NULL, NULL, hide_declaration}, without_compute_calls(make_atomic(function->body)));
     return addressed_variables(normalise(body));
 }
 
@@ -34,20 +35,36 @@ bool is_in_memory(const Planner *p, const Var *var) {
            (var->storage == STORAGE_LOCAL && (is_aggregate(var->type) || CONTAINS(p->escaping, var)));
 }
 
-static const Expr *object_in_memory(Planner *p, const Var *var) {
+const Var *address_variable(Planner *p, const Var *var) {
     if (!map_get(&p->addresses, var))
         map_set(&p->addresses, var,
                 NEW(Var, .name = var->name, .type = pointer_type(), .span = var->span, .object = var));
-    return deref(variable(map_get(&p->addresses, var)), var->type, var->type->align, var->name);
+    return map_get(&p->addresses, var);
 }
 
+const Var *in_host_memory(Planner *p, const Var *var) {
+    if (var->storage == STORAGE_CONSTANT && !map_get(&p->twins, var)) {
+        Var *twin = duplicate(var, sizeof *var);
+        twin->storage = STORAGE_GLOBAL;
+        map_set(&p->twins, var, twin);
+    }
+    return var->storage == STORAGE_CONSTANT ? map_get(&p->twins, var) : var;
+}
+
+/* A pointer to a constant may meet one that the host made, so it must be the same. */
 Block lift_variables(Planner *p, Block code) {
-    VarList mentioned = mentioned_variables(code), declared = declared_variables(code);
+    VarList mentioned = mentioned_variables(code), declared = declared_variables(code),
+            addressed = addressed_variables(code);
     Table places = {0};
-    FOR_EACH (var, mentioned)
-        if (is_in_memory(p, var) &&
-            (var->storage == STORAGE_GLOBAL || (!CONTAINS(declared, var) && !var->is_temporary)))
-            map_set(&places, var, object_in_memory(p, var));
+    FOR_EACH (var, mentioned) {
+        bool is_pointed_to = var->storage == STORAGE_CONSTANT && var->naming != NAMED_NOWHERE &&
+                             var->naming != NAMED_IN_FUNCTION && CONTAINS(addressed, var);
+        if (is_pointed_to || (is_in_memory(p, var) &&
+                              (var->storage == STORAGE_GLOBAL || (!CONTAINS(declared, var) && !var->is_temporary))))
+            map_set(
+                &places, var,
+                deref(variable(address_variable(p, in_host_memory(p, var))), var->type, var->type->align, var->name));
+    }
     return substitute(&places, code);
 }
 

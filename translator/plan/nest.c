@@ -1,14 +1,17 @@
 /* Puts a nest together: what the host works out, hands over and takes back. */
 #include "analysis/bounds.h"
-#include "analysis/liveness.h"
+#include "ir/device.h"
+#include "ir/liveness.h"
 #include "passes/passes.h"
 #include "plan/assembly.h"
 
 enum { FEW_ITERATIONS = 16 };
+/* Beyond this, drivers spill a thread's arrays to memory anyway, and take long to compile them. */
+enum { MOST_PRIVATE_BYTES = 4096 };
 
 const Var *new_argument(Assembly *a, const char *name, const Type *type, int base, bool is_shift) {
     Var *var = NEW(Var, .name = name, .type = type, .storage = STORAGE_ARGUMENT);
-    PUSH(a->nest->arguments, (Argument){var, 0, base, is_shift});
+    PUSH(a->nest->arguments, (Argument){.var = var, .base = base, .is_shift = is_shift});
     return var;
 }
 
@@ -35,6 +38,17 @@ const Expr *hand_over(Assembly *a, const Expr *value) {
     return map_get(&a->arguments, var);
 }
 
+const Expr *hand_over_constant(Assembly *a, const Expr *value) {
+    const Expr *argument = hand_over(a, value);
+    int constants = 0;
+    FOR_EACH (each, a->nest->arguments)
+        constants += each.constant > 0;
+    FOR_EACH (each, a->nest->arguments)
+        if (each.var == argument->var && !each.constant)
+            a->nest->arguments.items[each_at].constant = constants + 1;
+    return argument;
+}
+
 const Stmt *advance(const Var *var, const Expr *passes, const Expr *step) {
     if (var->type == pointer_type() && step->kind == EXPR_CONSTANT)
         return assign(variable(var), offset(variable(var), passes, step->integer));
@@ -46,7 +60,7 @@ const Stmt *advance(const Var *var, const Expr *passes, const Expr *step) {
     return assign(variable(var), convert(binary(OP_ADD, convert(variable(var), type), distance), var->type));
 }
 
-static const Var *add_formula(Nest *nest, const char *name, const Poly *value) {
+const Var *add_formula(Nest *nest, const char *name, const Poly *value) {
     PUSH(nest->formulas, (Formula){new_temporary(name, int64_type(), nest->span), value});
     return LAST(nest->formulas).var;
 }
@@ -108,14 +122,19 @@ static void plan_inputs_and_outputs(const Candidate *c, Nest *nest) {
     append_block(&host, c->subject.prologue);
     append_block(&host, nest->handover);
     append_block(&host, nest->epilogue);
+    VarList ids = id_variables(c->ids);
+    for (int d = 0; d < 3 && nest->grid; d++) {
+        ADD_ONCE(nest->footprint.inputs, nest->grid->groups[d]);
+        ADD_ONCE(nest->footprint.inputs, nest->grid->threads[d]);
+    }
     FOR_EACH (var, mentioned) {
-        if (CONTAINS(declared, var) || var->storage != STORAGE_LOCAL)
+        if (CONTAINS(declared, var) || var->storage != STORAGE_LOCAL || CONTAINS(ids, var))
             continue;
         bool is_returned = CONTAINS(c->live, var) && !is_output(nest, var);
         if (is_returned)
             PUSH(nest->outputs, (Output){var, NULL});
         if (is_live_before(all, var, false) || is_live_before(host, var, is_returned))
-            PUSH(nest->footprint.inputs, var);
+            ADD_ONCE(nest->footprint.inputs, var);
     }
 }
 
@@ -184,22 +203,73 @@ bool has_lookups(const Nest *nest) {
     return false;
 }
 
+static int64_t private_bytes(const Function *function) {
+    VarList declared = declared_variables(function->body);
+    int64_t bytes = 0;
+    FOR_EACH (var, declared)
+        bytes += is_aggregate(var->type) && var->type->size >= LARGE_VARIABLE ? var->type->size : 0;
+    return bytes;
+}
+
+static bool has_long_moves(const Function *function) {
+    Block all = all_statements(function->body);
+    FOR_EACH (stmt, all)
+        if (stmt->kind == STMT_ASSIGN && leaf_count(stmt->target->type) > LONG_MOVE)
+            return true;
+    return false;
+}
+
+static void plan_room(Nest *nest) {
+    FunctionList functions = {0};
+    add_called_functions(&functions, nest->kernel.iteration->body);
+    PUSH(functions, nest->kernel.iteration);
+    int64_t bytes = 0;
+    FOR_EACH (function, functions) {
+        bytes += private_bytes(function);
+        nest->has_long_moves |= has_long_moves(function);
+    }
+    nest->has_stack = find_device(nest->kernel.iteration->body, DEVICE_STACK);
+    nest->is_roomy = nest->has_stack || bytes > MOST_PRIVATE_BYTES;
+}
+
+/* A failed assert may stand before a read that would fault. */
+static void doubt_reads(const Candidate *c, const Footprint *footprint) {
+    if (find_failure(c->subject.code) || c->planner->plan->options.check)
+        FOR_EACH (box, footprint->boxes)
+            box->is_exact &= box->access->is_write && !c->planner->plan->options.check;
+}
+
+static void plan_loop_kernels(Assembly *a) {
+    plan_bins(a);
+    plan_dimensions(a);
+    plan_state(a);
+    build_kernels(a);
+    plan_epilogue(a);
+}
+
 Nest *build_nest(Candidate *c) {
-    Nest *nest =
-        NEW(Nest, .span = c->loop->span, .footprint = c->footprint, .loops = c->run->root, .parallel = c->parallel);
-    Assembly a = {.c = c, .nest = nest};
+    Nest *nest = NEW(Nest, .span = c->loop->span, .footprint = c->footprint, .loops = c->run->root,
+                     .parallel = c->parallel, .grid = c->grid);
+    Assembly a = {.c = c,
+                  .nest = nest,
+                  .iteration = variable(new_temporary("iteration", int64_type(), (Span){0})),
+                  .failed = NEW(Label, .reason = "it fails")};
+    FOR_EACH (fold, c->folds)
+        PUSH(nest->folds, fold);
     choose_extents(c->planner, &nest->footprint);
     mark_speculation(c, &nest->footprint);
     place_accesses(&a);
-    plan_bins(&a);
-    plan_dimensions(&a);
-    plan_state(&a);
-    build_kernels(&a);
-    plan_epilogue(&a);
+    doubt_reads(c, &nest->footprint);
+    (nest->grid ? build_grid_kernels : plan_loop_kernels)(&a);
+    nest->stores_pointers = stores_addresses(&a);
+    plan_room(nest);
+    plan_reachable(&a);
     plan_inputs_and_outputs(c, nest);
     plan_prologue(c, nest);
     lay_out_arguments(nest);
     estimate_passes(nest, nest->loops);
-    nest->is_straight = is_straight(nest, nest->loops) && !has_lookups(nest);
+    nest->is_straight = !nest->grid && is_straight(nest, nest->loops) && !has_lookups(nest) && !nest->is_roomy &&
+                        !nest->has_long_moves && !nest->watched_slots;
+    c->planner->function->declares_extents |= nest->checked_extents.count > 0;
     return nest;
 }

@@ -1,6 +1,7 @@
 /* Judges each pair of accesses of which one writes: it needs nothing, a test at the call, or C's order. */
 #include "analysis/dependence.h"
 #include "analysis/updates.h"
+#include "ir/device.h"
 #include "plan/planner.h"
 
 typedef enum { NEED_NOTHING, NEED_APART, NEED_APART_OR_IN_PLACE, NEED_ORDER } Need;
@@ -23,10 +24,6 @@ bool are_distinct_objects(const Access *a, const Access *b) {
     return first && second && first != second && !equal(first->name, second->name);
 }
 
-static bool is_restricted(const Access *access) {
-    return access->base && access->base->var && access->base->var->is_restrict;
-}
-
 static bool are_one_cell(const Access *a, const Access *b) {
     return a->is_on_host && b->is_on_host &&
            (a == b ||
@@ -41,11 +38,20 @@ static bool must_never_meet(const Access *write, const Access *other, LoopList p
            (other->is_relied_on && follows_a_store(other, parallel));
 }
 
+/* An assertion speaks of one run of its loop. Threads that each go through a loop around it, without waiting for each
+ * other, need a proof. */
+static bool is_promised(const Candidate *c, const Loop *loop) {
+    for (const Loop *outer = loop->parent; outer && outer->parent; outer = outer->parent)
+        if (!CONTAINS(c->parallel, outer))
+            return false;
+    return loop->stmt->is_asserted;
+}
+
 /* The user's word does not cover a store that every iteration is sure to make to the same place, nor memory that
  * OpenMP would have given each thread. */
-static bool is_promised_apart(const Access *write, const Loop *loop) {
-    if (!loop->stmt->is_asserted || !write->base)
-        return loop->stmt->is_asserted;
+static bool is_promised_apart(const Candidate *c, const Access *write, const Loop *loop) {
+    if (!is_promised(c, loop) || !write->base || write->expr->is_atomic)
+        return is_promised(c, loop);
     if (write->base->name && is_listed(loop->stmt->per_thread, write->base->name))
         return false;
     AtomList atoms = atoms_of(plus(atom_poly(write->base), write->offset), true);
@@ -58,7 +64,7 @@ static bool is_promised_apart(const Access *write, const Loop *loop) {
 /* The position of the first parallel loop for which there is no proof, or the number of them. */
 static int proven_loops(const Candidate *c, const Access *a, const Access *b) {
     FOR_EACH (loop, c->parallel)
-        if (!is_promised_apart(a, loop) &&
+        if (!is_promised_apart(c, a, loop) &&
             (!are_comparable(a, b) || may_meet_across(a, b, loop, (LoopList){c->parallel.items, loop_at, 0})))
             return loop_at;
     return c->parallel.count;
@@ -66,15 +72,27 @@ static int proven_loops(const Candidate *c, const Access *a, const Access *b) {
 
 static bool is_wholly_asserted(const Candidate *c, const Access *write) {
     FOR_EACH (loop, c->parallel)
-        if (write->is_on_host ? !loop->stmt->is_asserted : !is_promised_apart(write, loop))
+        if (write->is_on_host ? !is_promised(c, loop) : !is_promised_apart(c, write, loop))
             return false;
     return true;
 }
 
 /* As in `seen[x[i]] = 1`: whichever comes last, the result is the same. */
 static bool store_one_constant(const Access *a, const Access *b) {
-    return b->is_write && a->stmt->value->kind == EXPR_CONSTANT && same_expr(a->stmt->value, b->stmt->value) &&
-           a->expr->align == a->size && b->expr->align == a->size;
+    return b->is_write && !a->expr->is_atomic && !b->expr->is_atomic && a->stmt->value->kind == EXPR_CONSTANT &&
+           same_expr(a->stmt->value, b->stmt->value) && a->expr->align == a->size && b->expr->align == a->size;
+}
+
+static bool is_order_free(const Candidate *c, const Access *access) {
+    const Stmt *stmt = access->stmt;
+    return access->expr->is_atomic && !stmt->target && stmt->variant <= ATOMIC_XOR &&
+           !(c->planner->plan->options.ordered_sums && access->expr->type->kind == TYPE_FLOAT);
+}
+
+/* Atomics of one kind, whose old values are not used, give the same in any order. */
+static bool commute(const Candidate *c, const Access *a, const Access *b) {
+    return is_order_free(c, a) && is_order_free(c, b) && a->stmt->variant == b->stmt->variant &&
+           a->expr->type == b->expr->type;
 }
 
 static Need judge_within_family(const Candidate *c, const Box *write, const Box *other, bool never_meet) {
@@ -95,7 +113,7 @@ static Need judge(const Candidate *c, const Box *write, const Box *other) {
     const Access *a = write->access, *b = other->access;
     bool never_meet = must_never_meet(a, b, c->parallel), is_bounded = write->axes.count && other->axes.count;
     bool is_asserted = c->parallel.items[0]->stmt->is_asserted;
-    if (are_one_cell(a, b) || are_distinct_objects(a, b) || (a->bins && a->bins == b->bins))
+    if (are_one_cell(a, b) || are_distinct_objects(a, b) || (a->bins && a->bins == b->bins) || commute(c, a, b))
         return NEED_NOTHING;
     if (is_wholly_asserted(c, a) && (!never_meet || !a->base || !b->base || (!is_bounded && a->family != b->family)))
         return NEED_NOTHING;
@@ -149,6 +167,12 @@ static bool blame_pair(Candidate *c, const Box *write, const Box *other) {
                  "'%s' is reached through pointers that may lead to '%s', which line %d writes; if they never do, put "
                  "KILN_PARALLEL before the loop",
                  a->base ? other->name : write->name, write->name, first.line);
+    else if (a->expr->is_atomic)
+        obstruct(
+            &c->obstacle, first,
+            "what the atomic on '%s' gives or leaves depends on the order of the iterations; if any order will do, "
+            "put KILN_PARALLEL before the loop",
+            write->name);
     else
         obstruct(&c->obstacle, first,
                  "'%s' is written at line %d, and another iteration may %s the same element at line %d; %s",

@@ -1,6 +1,6 @@
 /* Chooses which loops of a nest run in parallel. The others keep their order inside each thread, even outer ones. */
-#include "analysis/liveness.h"
 #include "analysis/updates.h"
+#include "ir/liveness.h"
 #include "plan/planner.h"
 
 enum { MOST_DIMENSIONS = 4, FEW_ITERATIONS = 32 };
@@ -8,7 +8,8 @@ enum { MOST_DIMENSIONS = 4, FEW_ITERATIONS = 32 };
 bool is_tail_tested(const Stmt *loop) { return loop->other.count && !loop->body.count; }
 
 static bool only_sets_variables(Block block) {
-    return !has_store(block) && !find_stmt(block, STMT_LOOP) && !find_stmt(block, STMT_BREAK);
+    return !has_store(block) && !find_stmt(block, STMT_LOOP) && !find_stmt(block, STMT_BREAK) &&
+           !find_stmt(block, STMT_DEVICE);
 }
 
 static bool changes_a_fold(const Candidate *c, Block block, bool or_last) {
@@ -83,7 +84,7 @@ static bool can_stay_around(const Candidate *c, const Loop *loop, const Loop *in
     FOR_EACH (var, changed)
         if (CONTAINS(carried, var) || CONTAINS(read_after, var))
             return false;
-    return !c->folds.count && loop->is_counted;
+    return !c->folds.count && loop->is_counted && !prints(body);
 }
 
 static bool try_adding(Candidate *c, Loop *loop, bool may_update) {
@@ -95,6 +96,8 @@ static bool try_adding(Candidate *c, Loop *loop, bool may_update) {
     if (!c->parallel.count)
         trial.footprint = find_boxes(c->run, loop);
     bool works = find_tests(&trial, may_update);
+    if (!works)
+        record_refusal(c->planner, loop->stmt->span, trial.obstacle);
     if (works)
         *c = trial;
     else if (loop->depth == 1)

@@ -1,12 +1,11 @@
 /* Walks each compute function: first to find its nests, then to see what the statements between them need. */
 #include "passes/passes.h"
 #include "plan/regions.h"
-
-#include <string.h>
+#include "plan/turn.h"
 
 typedef LIST(Obstacle) ObstacleList;
 
-static void add_nests(const Step *step, NestList *nests) {
+void add_nests(const Step *step, NestList *nests) {
     if (step->nest)
         PUSH(*nests, step->nest);
     if (step->region)
@@ -63,11 +62,6 @@ static void find_region(Planner *p, Step *step, ObstacleList *obstacles) {
         PUSH(*obstacles, obstacle);
 }
 
-static const Stmt *own_loop(const Outline *outline) {
-    Block body = outline->kind == OUTLINE_LOOP && outline->ir->body.count ? LAST(outline->ir->body)->body : (Block){0};
-    return body.count == 1 && body.items[0]->kind == STMT_LOOP ? body.items[0] : NULL;
-}
-
 static void find_nests_in_loop(Planner *p, Step *step, const Stmt *loop, ObstacleList *obstacles) {
     const Outline *outline = step->outline;
     Obstacle obstacle = {0};
@@ -75,6 +69,8 @@ static void find_nests_in_loop(Planner *p, Step *step, const Stmt *loop, Obstacl
     Block code = normalise(outline->ir->body);
     Surroundings around = surroundings_of(p, outline);
     Nest *nest = code.count && LAST(code)->kind == STMT_LOOP ? plan_nest(p, code, around, &obstacle) : NULL;
+    if (!nest && obstacle.message && has_omp_atomic(outline->ir->body)) /* no idiom, so the atomics must be real ones */
+        nest = plan_nest(p, normalise(make_atomic(outline->ir->body)), around, &obstacle);
     Obstacle remaining = {0};
     if (!nest && (obstacle.write || obstacle.carried))
         step->region = plan_peeling(p, code, around);
@@ -128,31 +124,6 @@ static void drop_unspliceable_nests(Step *body, ObstacleList *obstacles) {
     }
 }
 
-static void report_obstacle(const Planner *p, Obstacle obstacle) {
-    const char *name = p->function->source->function->name;
-    if (obstacle.is_error)
-        report(p->diagnostics, SEVERITY_ERROR, obstacle.span, "a loop of '%s' is asserted parallel, but %s", name,
-               obstacle.message);
-    else
-        report(p->diagnostics, SEVERITY_WARNING, obstacle.span, "a loop of '%s' runs in order on the host: %s", name,
-               obstacle.message);
-    if (obstacle.note)
-        report(p->diagnostics, SEVERITY_NOTE, obstacle.note_span, "%s", obstacle.note);
-}
-
-static void warn_of_unbounded(const Planner *p, const Box *box, Table *warned) {
-    const char *name = box->access->base ? box->name : format("%.*s", (int)strcspn(box->name, "-"), box->name);
-    bool is_chased = !box->access->base || box->access->table;
-    if (has_bounds(box) || (is_chased && (p->extents.count || *string_slot(warned, name))))
-        return;
-    *string_slot(warned, name) = warned;
-    report(p->diagnostics, SEVERITY_WARNING, box->access->expr->span,
-           "%s cannot be worked out, so a GPU needs that memory in a kept range; or %s",
-           format(is_chased ? "where '%s' leads" : "how far '%s' reaches", name),
-           is_chased ? "name it with 'KILN_EXTENT(pointer, count);'"
-                     : format("give it a size, as in '%s[count]' or 'KILN_EXTENT(%s, count);'", name, name));
-}
-
 static void accept_nests(Planner *p) {
     NestList nests = {0};
     Table warned = {0};
@@ -167,24 +138,40 @@ static void accept_nests(Planner *p) {
             if (object && object->storage == STORAGE_LOCAL)
                 ADD_ONCE(p->on_device, object);
             if (!box->access->is_on_host)
-                warn_of_unbounded(p, box, &warned);
+                warn_of_unbounded(p, nest, box, &warned);
         }
     }
+}
+
+static void plan_grid_kernel(Plan *plan, const ComputeFunction *source, Diagnostics *diagnostics) {
+    Planner p = {plan, diagnostics, NEW(FunctionPlan, .source = source), .host_loops = 0};
+    if (source->unspliceable) {
+        report_in_kernel(&p, source->function->span, format("%s; write its definition out", source->unspliceable));
+        return;
+    }
+    find_extents(&p);
+    p.function->body = NEW(Step, .outline = source->outline, .nest = plan_grid(&p));
+    if (!p.function->body->nest)
+        return;
+    PUSH(plan->functions, p.function);
+    accept_nests(&p);
+    p.function->guarded = p.on_device;
+    plan_turn(&p);
 }
 
 static void plan_function(Plan *plan, const ComputeFunction *source, Diagnostics *diagnostics) {
     const Function *function = source->function;
     if (source->unspliceable) {
-        report(diagnostics, SEVERITY_WARNING, function->span,
-               "'%s' runs as plain C, since %s; write its definition out", function->name, source->unspliceable);
+        warn(diagnostics, WARNING_PLAIN_FUNCTION, function->span,
+             "'%s' runs as plain C, since %s; write its definition out", function->name, source->unspliceable);
         return;
     }
     Planner p = {plan, diagnostics, NEW(FunctionPlan, .source = source), .escaping = escaping_variables(function)};
     PUSH(plan->functions, p.function);
     if (function->asks_thread && source->pragmas.count) {
-        report(diagnostics, SEVERITY_WARNING, function->span,
-               "'%s' is left to OpenMP, since it asks for its thread's number; mark a function that has only the loop",
-               function->name);
+        warn(diagnostics, WARNING_PLAIN_FUNCTION, function->span,
+             "'%s' is left to OpenMP, since it asks for its thread's number; mark a function that has only the loop",
+             function->name);
         *p.function =
             (FunctionPlan){source, NEW(Step, .outline = source->outline), .is_eager = true, .keeps_pragmas = true};
         return;
@@ -196,16 +183,16 @@ static void plan_function(Plan *plan, const ComputeFunction *source, Diagnostics
     FOR_EACH (obstacle, obstacles)
         report_obstacle(&p, obstacle);
     if (!obstacles.count && !has_nests(p.function->body) && !calls_compute_function(function->body))
-        report(diagnostics, SEVERITY_WARNING, function->span,
-               "'%s' has no loop of its own and runs as plain C; put KILN_COMPUTE on the function that has the loop",
-               function->name);
+        warn_of_no_loop(function, diagnostics);
     accept_nests(&p);
+    fuse_neighbours(&p, p.function->body);
     plan_host_code(&p);
+    plan_turn(&p);
 }
 
 Plan *make_plan(const Program *program, PlanOptions options, Diagnostics *diagnostics) {
     Plan *plan = NEW(Plan, .program = program, .options = options);
     FOR_EACH (source, program->functions)
-        plan_function(plan, source, diagnostics);
+        (source->function->is_kernel ? plan_grid_kernel : plan_function)(plan, source, diagnostics);
     return plan;
 }

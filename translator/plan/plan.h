@@ -4,11 +4,15 @@
 #define KILN_PLAN_PLAN_H
 
 #include "analysis/access.h"
+#include "analysis/folds.h"
+#include "analysis/run.h"
 #include "ir/program.h"
 #include "kiln/abi.h"
 
 typedef struct {
-    bool fast_math, ordered_sums;
+    bool fast_math, ordered_sums, check;
+    bool signed_wraps; /* -fwrapv */
+    bool marks_lines;  /* shaders say where each statement comes from */
 } PlanOptions;
 
 /* ---- Footprints, as kiln/abi.h describes them ---- */
@@ -26,6 +30,7 @@ typedef struct {
     LIST(Interval) axes;     /* none if no bounds are known */
     const Poly *begin, *end; /* further bounds on the offsets; either may be null */
     bool is_exact;
+    bool advances;       /* see KILN_RT_ADVANCES */
     bool needs_axes;     /* a proof rests on them */
     bool takes_extent;   /* a declared extent serves in place of the axes */
     bool follows_survey; /* it is not known, or not needed, before */
@@ -51,6 +56,7 @@ typedef struct {
     AtomList bases;
     TestList tests;
     PolyList assumptions; /* invariant conditions */
+    const Poly *is_whole; /* of a grid: boxes are exact only where this holds of the slice */
     VarList inputs;       /* what the user's code hands over; an ATOM_INPUT of any other variable has no value */
     Table atom_values;    /* an Expr for each atom that is not simply its variable */
 } Footprint;
@@ -67,6 +73,7 @@ typedef struct {
     int offset;
     int base; /* by whose shift the runtime changes it, or -1 */
     bool is_shift;
+    int constant; /* its place among the shape's constants, counted from 1; or 0 */
 } Argument;
 
 /* Memory that many iterations update. A group of threads gathers its updates apart, if the range is small. */
@@ -95,6 +102,36 @@ typedef struct {
     const Var *condition; /* null if it is always set */
 } Output;
 
+/* In a roomy nest, a variable of this size is in the frame. */
+enum { LARGE_VARIABLE = 512 };
+
+/* Set in a shader's pointer into the thread's frame, or the group's memory; no host address has them. */
+#define FRAME_TAG ((int64_t)1 << 62)
+#define SHARED_TAG ((int64_t)1 << 61)
+
+typedef struct {
+    const Var *var;
+    const Expr *place;  /* in the group's memory */
+    const Expr *length; /* of an array that the launch sizes; else null */
+    bool is_in_words;   /* GLSL reaches it through one array of words */
+} SharedVariable;
+
+/* A grid kernel's iterations are its groups. `iteration` takes a group and a thread in it, and `stretch` a group and
+ * how many to run from there. */
+typedef struct {
+    const Var *groups[3], *threads[3]; /* the launch's, on the host */
+    LIST(SharedVariable) shared;
+    const Var *shared_bytes; /* the host's */
+    const Expr *words;       /* the length of that array, or null */
+    int word_bytes;
+} Grid;
+
+/* Arguments that the host sets to the extent which was declared for a pointer. */
+typedef struct {
+    const Poly *pointer;
+    const Var *begin, *bytes;
+} CheckedExtent;
+
 typedef struct Nest {
     const char *name;
     Span span;
@@ -111,11 +148,23 @@ typedef struct Nest {
     LIST(Argument) arguments;
     int arguments_size;
     LIST(Bins) bins;
+    LIST(Fold) folds;
     const Type *state;       /* null if the iterations share nothing */
     bool keeps_order;        /* a thread must take neighbouring iterations */
     const Var *has_few_bins; /* the host's, if any bins are gathered in shared memory */
     bool is_straight;        /* an iteration has no loop of its own */
     Kernel *survey, kernel;
+    Grid *grid;      /* null for loops */
+    Block messages;  /* a DEVICE_MESSAGE for each number that is logged */
+    int fused_loops; /* if not 0, it stands for so many neighbouring nests, and only on the CPU */
+    bool has_stack;
+    bool is_roomy; /* a shader keeps the thread's frame in device memory */
+    bool has_long_moves;
+    bool stores_pointers;
+    LIST(Reachable) reachable; /* extents that the host declares for it */
+    bool knows_targets;        /* among them, what the program's own pointers start with */
+    LIST(CheckedExtent) checked_extents;
+    const Var *watched_slots; /* an argument: the size of the table that finds races, if there is one */
 
     /* For estimates: all the loops, and those whose passes are the kernel's iterations. */
     const Loop *loops;
@@ -124,9 +173,9 @@ typedef struct Nest {
 } Nest;
 typedef LIST(Nest *) NestList;
 
-/* Whether a thread runs several iterations, to spread the cost of what its group does together. */
 /* Whether it follows pointers that it finds in memory. */
 bool has_lookups(const Nest *nest);
+const SharedVariable *shared_variable(const Nest *nest, const Var *var);
 
 /* A thread takes several iterations where it has a state to fold, and where one costs little beside a thread's start.
  */
@@ -181,6 +230,7 @@ typedef struct Step {
     Region *region;
     Sync sync;
     LIST(struct Step *) children;
+    Nest *fused;     /* null, or tried first in place of this nest and the next ones */
     VarList guarded; /* variables that it declares, which kernels may reach */
 } Step;
 
@@ -190,15 +240,30 @@ typedef struct {
     VarList guarded; /* parameters that kernels may reach */
     bool is_eager;   /* the host catches up on entry and after every nest, and at no other time */
     bool declares_extents, keeps_pragmas;
+    struct { /* as kiln/turns.h describes them */
+        bool is_one_nest, has_effects;
+        const Footprint *footprint;
+    } turn;
 } FunctionPlan;
+
+/* Why a loop is not parallel. */
+typedef struct {
+    Span loop, span;
+    const char *message;
+    Span note_span;
+    const char *note; /* may be null */
+} Refusal;
 
 typedef struct {
     const Program *program;
     PlanOptions options;
     LIST(FunctionPlan *) functions;
     NestList nests;
+    LIST(Refusal) refusals;
 } Plan;
 
 Plan *make_plan(const Program *program, PlanOptions options, Diagnostics *diagnostics);
+/* Those of the step and of all that lies within it, in the order of the source. */
+void add_nests(const Step *step, NestList *nests);
 
 #endif

@@ -30,6 +30,7 @@ typedef struct {
     VarList ordered;    /* the counters of the host's loops around the code at hand */
     int host_loops;     /* and how many those are */
     Table addresses;    /* the Var that holds a variable's address */
+    Table twins;        /* see in_host_memory */
     Table fills;        /* whether a loop fills a variable before it reads it */
 } Planner;
 
@@ -41,7 +42,9 @@ typedef struct {
     const Var *result; /* outlives it in any case */
 } Surroundings;
 
-/* A loop on its way to becoming a nest. */
+typedef struct GridIds GridIds;
+
+/* A loop or a grid kernel on its way to becoming a nest. */
 typedef struct {
     Planner *planner;
     Subject subject; /* its code is the loop alone */
@@ -57,9 +60,12 @@ typedef struct {
     Footprint footprint;
     AccessList updates; /* one of each group that is made atomic; its `bins` is its position plus 1 */
     Obstacle obstacle;
+    Grid *grid; /* these two are null for a loop */
+    const GridIds *ids;
 } Candidate;
 
 PRINTF_LIKE(3) bool obstruct(Obstacle *obstacle, Span span, const char *pattern, ...); /* returns false */
+void record_refusal(Planner *p, Span loop, Obstacle obstacle);
 
 /* memory_variables.c */
 Block without_compute_calls(Block block);
@@ -67,6 +73,9 @@ VarList escaping_variables(const Function *function);
 bool is_in_memory(const Planner *p, const Var *var);
 /* Replaces each variable that the code does not declare and that lives in memory by an access through its address. */
 Block lift_variables(Planner *p, Block code);
+const Var *address_variable(Planner *p, const Var *var);
+/* For a constant whose value kernels hold themselves, the host's own object; else the same variable. */
+const Var *in_host_memory(Planner *p, const Var *var);
 /* A variable of the code that generated C cannot name, or null. */
 const Var *find_unnameable(Block code);
 void find_extents(Planner *p);
@@ -79,10 +88,25 @@ bool outlives(const Planner *p, Surroundings around, const Var *var);
 
 /* cells.c: turns memory that the whole loop reaches at one address into variables. Sets the subject. */
 void promote_cells(Candidate *c, Block prologue, const Stmt *loop);
+/* The same for a grid kernel's body, but only with its parameters, which nothing can change. */
+void promote_parameters(Candidate *c, Block body);
+
+/* grid.c */
+Nest *plan_grid(Planner *p); /* null after an error */
+VarList id_variables(const GridIds *ids);
+
+/* messages.c */
+void report_obstacle(const Planner *p, Obstacle obstacle);
+/* An error in a grid kernel. */
+void report_in_kernel(const Planner *p, Span span, const char *reason);
+/* If the box has no bounds, and its pointer is not among those `warned` of. */
+void warn_of_unbounded(const Planner *p, const Nest *nest, const Box *box, Table *warned);
+void warn_of_no_loop(const Function *function, Diagnostics *diagnostics);
+
+/* logs.c */
+bool prints(Block code);
 
 /* candidate.c */
-/* Normalised code that ends in a loop. Returns false, with an obstacle, if it could be no nest whatever its loops. */
-bool prepare_candidate(Candidate *c, Planner *p, Block code, Surroundings around);
 /* Runs the subject, and runs it again until no load that it relies on is one of what it stores. */
 Run *analyse(Subject *subject);
 Nest *plan_nest(Planner *p, Block code, Surroundings around, Obstacle *obstacle);
@@ -118,6 +142,9 @@ AtomList footprint_atoms(const Footprint *footprint);
 /* Whether it has so few iterations that a launch within a host loop costs more than it could ever gain. */
 bool is_narrow(const Nest *nest);
 Nest *build_nest(Candidate *c);
+
+/* fusion.c: once the nests have their names. */
+void fuse_neighbours(Planner *p, Step *step);
 
 /* host_code.c */
 void plan_host_code(Planner *p);

@@ -1,7 +1,7 @@
 /* Loops whose iterations only seem to need each other, or that fold with no variable for the running value. Each is
  * rewritten into a form that the rest of the planner knows. */
-#include "analysis/liveness.h"
 #include "analysis/updates.h"
+#include "ir/liveness.h"
 #include "passes/passes.h"
 #include "plan/planner.h"
 
@@ -59,9 +59,10 @@ static bool is_known_at_start(const Candidate *c, const Expr *expr, const Stmt *
 static bool rewrite_previous_element(Candidate *c, const Access *write, const Access *read) {
     const Loop *loop = c->run->root->children.items[0];
     const Poly *step = NULL, *start = NULL;
-    if (read->is_write || !write->base || read->base != write->base || write->base->loop ||
-        read->expr->type != write->expr->type || is_aggregate(read->expr->type) || read->position > write->position ||
-        !CONTAINS(c->loop->body, write->stmt) || !is_known_at_start(c, operand(read->expr, 0), write->stmt))
+    if (read->is_write || write->expr->is_atomic || read->expr->is_atomic || !write->base ||
+        read->base != write->base || write->base->loop || read->expr->type != write->expr->type ||
+        is_aggregate(read->expr->type) || read->position > write->position || !CONTAINS(c->loop->body, write->stmt) ||
+        !is_known_at_start(c, operand(read->expr, 0), write->stmt))
         return false;
     split_by_atom(write->offset, sole_atom(loop->counter), &step, &start);
     if (step == constant(0) || step->loop || start->loop || read->offset != minus(write->offset, step))
@@ -139,7 +140,7 @@ static bool rewrite_previous_value(Candidate *c, const Var *var) {
     PUSH(wanted, var);
     Block slice = remove_dead_code(c->loop->body, wanted, false);
     if (c->loop->other.count || is_live_before(slice, var, true) || addressed_variables(slice).count ||
-        find_stmt(slice, STMT_LOOP))
+        find_stmt(slice, STMT_LOOP) || find_stmt(slice, STMT_DEVICE))
         return false;
     Block again = recomputed(c, slice, var);
     if (!again.count)

@@ -1,5 +1,5 @@
 #include "plan/regions.h"
-#include "analysis/liveness.h"
+#include "ir/liveness.h"
 #include "passes/passes.h"
 
 static bool sets_variable_of(const Stmt *stmt, const Stmt *loop) {
@@ -14,6 +14,8 @@ static bool has_nest(PieceList pieces) {
             return true;
     return false;
 }
+
+static PieceList plan_pieces(Planner *p, Block block, Surroundings around, Obstacle *obstacle);
 
 static Piece *plan_piece(Planner *p, Block code, Surroundings around, Obstacle *obstacle) {
     Piece *piece = NEW(Piece, .code = code);
@@ -32,7 +34,7 @@ static Piece *plan_piece(Planner *p, Block code, Surroundings around, Obstacle *
     return piece;
 }
 
-PieceList plan_pieces(Planner *p, Block block, Surroundings around, Obstacle *obstacle) {
+static PieceList plan_pieces(Planner *p, Block block, Surroundings around, Obstacle *obstacle) {
     PieceList pieces = {0};
     FOR_EACH (stmt, block) {
         /* The assignments right before a loop are its initialiser, which the proofs need. */
@@ -109,6 +111,8 @@ static bool shares_only_scalars(PieceList pieces, VarList addressed) {
 }
 
 Region *region_of(Planner *p, Block code, Surroundings outside, Obstacle *obstacle) {
+    if (find_stmt(code, STMT_DEVICE))
+        return NULL;
     Region *region = NEW(Region, 0);
     VarList mentioned = mentioned_variables(code), declared = declared_variables(code),
             changed = changed_variables(code);
@@ -145,7 +149,8 @@ Region *region_of(Planner *p, Block code, Surroundings outside, Obstacle *obstac
 }
 
 static bool is_printable(Block code) {
-    return code.count && !find_stmt(code, STMT_OPAQUE) && !find_stmt(code, STMT_EXIT) && !find_unnameable(code);
+    return code.count && !find_stmt(code, STMT_OPAQUE) && !find_stmt(code, STMT_DEVICE) &&
+           !find_stmt(code, STMT_EXIT) && !find_unnameable(code);
 }
 
 Region *plan_region(Planner *p, const Outline *outline, Obstacle *obstacle) {

@@ -15,7 +15,6 @@ Region *plan_fission(Planner *p, Block code, Surroundings around, const Nest *wh
 /* Takes the first iteration off a loop, if the rest is then parallel. */
 Region *plan_peeling(Planner *p, Block code, Surroundings around);
 
-PieceList plan_pieces(Planner *p, Block block, Surroundings around, Obstacle *obstacle);
 /* Once all of the function's nests are known. */
 void plan_region_syncs(Planner *p, PieceList pieces);
 void add_region_nests(PieceList pieces, NestList *nests);

@@ -1,6 +1,7 @@
 /* Arrays and structs that are declared outside a loop, but that each iteration fills for itself. */
 #include "analysis/dependence.h"
-#include "analysis/liveness.h"
+#include "ir/device.h"
+#include "ir/liveness.h"
 #include "passes/passes.h"
 #include "plan/planner.h"
 
@@ -30,7 +31,7 @@ static int position_of(Block code, const Stmt *stmt) {
 /* The innermost loop each pass of which fills the variable before it reads it, counted among the code's loops; or -1.
  * Also tells whether each pass of the outermost loop writes all of it. */
 static int covering_loop(Planner *p, Block code, const Var *var, bool *is_all_written) {
-    if (find_stmt(code, STMT_OPAQUE) || find_stmt(code, STMT_EXIT))
+    if (find_stmt(code, STMT_OPAQUE) || find_stmt(code, STMT_EXIT) || find_device(code, DEVICE_ATOMIC))
         return -1;
     Subject subject = {.code = lift_variables(p, code)};
     const Run *run = analyse(&subject);

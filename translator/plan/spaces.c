@@ -9,6 +9,7 @@ typedef struct {
     Space space;
     Atom *base;
     int align;
+    const Access *access; /* if it has one base */
 } Placement;
 
 /* A cast may promise more alignment than the offset has, and x86 forgives that. */
@@ -28,10 +29,16 @@ static int true_alignment(const Access *access) {
 }
 
 static void add_placement(Assembly *a, const Access *access) {
-    Space space = is_in_frame(access) ? SPACE_FRAME : access->base && !access->table ? SPACE_DIRECT : SPACE_ANY;
+    Space space = is_in_shared(access)             ? SPACE_SHARED
+                  : is_in_frame(access)            ? SPACE_FRAME
+                  : access->base && !access->table ? SPACE_DIRECT
+                                                   : SPACE_ANY;
     Placement *known = map_get(&a->placements, access->expr);
     if (!known)
-        map_set(&a->placements, access->expr, known = NEW(Placement, space, access->base, access->expr->align));
+        map_set(&a->placements, access->expr,
+                known = NEW(Placement, space, access->base, access->expr->align, access->base ? access : NULL));
+    if (known->base != access->base)
+        known->access = NULL;
     if (known->space != space || (space == SPACE_DIRECT && known->base != access->base))
         known->space = SPACE_ANY;
     known->align = true_alignment(access) < known->align ? true_alignment(access) : known->align;
@@ -48,6 +55,8 @@ static bool looks_at_pointers(const Expr *expr) {
 }
 
 static bool only_follows_pointers(const Assembly *a) {
+    if (a->c->planner->plan->options.check)
+        return false;
     FOR_EACH (fold, a->c->folds)
         if (fold.var->type == pointer_type())
             return false;
@@ -103,6 +112,7 @@ const Expr *placed(void *assembly, const Expr *expr, const Expr *original) {
     copy->align = placement->align;
     if (placement->space == SPACE_DIRECT && CONTAINS(a->nest->footprint.bases, placement->base))
         copy->var = shift_of(a, placement->base);
+    map_set(&a->sole_accesses, copy, placement->access);
     return copy;
 }
 

@@ -30,8 +30,6 @@ static const Expr *fold_identity(const Fold *fold) {
     return zero_of(type);
 }
 
-static const Expr *widened(const Expr *value) { return value->type->size < 4 ? convert(value, int32_type()) : value; }
-
 static const Expr *combine_by_operator(Op op, const Expr *a, const Expr *b) {
     const Type *type = a->type;
     if (type == pointer_type())
@@ -43,7 +41,7 @@ static const Expr *combine_by_operator(Op op, const Expr *a, const Expr *b) {
     return convert(binary(op, convert(a, wide), convert(b, wide)), type);
 }
 
-static const Expr *combine_values(const Fold *fold, const Expr *a, const Expr *b) {
+const Expr *combine_values(const Fold *fold, const Expr *a, const Expr *b) {
     switch (fold->kind) {
     case FOLD_OPERATOR: return combine_by_operator(fold->op, a, b);
     case FOLD_CALL: {

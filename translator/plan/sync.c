@@ -1,14 +1,20 @@
 /* Finds what a host statement touches, so that no more than that need come back from the device. */
-#include "analysis/liveness.h"
+#include "ir/device.h"
+#include "ir/liveness.h"
 #include "passes/passes.h"
 #include "plan/planner.h"
 
 static bool is_compute_call(const Stmt *stmt) { return stmt->callee && stmt->callee->is_compute; }
 
+static bool is_stray_call(const Stmt *stmt) {
+    return is_device(stmt, DEVICE_MESSAGE) && stmt->variant == KILN_RT_STRAYS;
+}
+
 bool needs_finer_sync(Block code) {
     Block all = all_statements(code);
     FOR_EACH (stmt, all)
-        if (is_compute_call(stmt) || (stmt->kind == STMT_OPAQUE && stmt->effect != EFFECT_NONE) ||
+        if (is_compute_call(stmt) || is_stray_call(stmt) ||
+            (stmt->kind == STMT_OPAQUE && stmt->effect != EFFECT_NONE) ||
             (stmt->kind == STMT_CALL && stmt->callee->reaches_out))
             return true;
     return false;
@@ -33,7 +39,7 @@ static bool touches_memory(const Planner *p, const Stmt *stmt) {
                                          (expr->var->storage == STORAGE_GLOBAL || CONTAINS(p->escaping, expr->var) ||
                                           CONTAINS(p->on_device, expr->var))))
             return true;
-    return stmt->kind == STMT_CALL || stmt->kind == STMT_OPAQUE;
+    return stmt->kind == STMT_CALL || stmt->kind == STMT_OPAQUE || stmt->kind == STMT_DEVICE;
 }
 
 static const ComputeFunction *definition_of(const Planner *p, const Function *callee) {
@@ -118,7 +124,7 @@ static bool does_anything(const Planner *p, Block code, bool can_follow, Sync *s
         if (next && next->kind == STMT_ASSIGN && same_expr(next->value, stmt->target) &&
             is_plain_variable(p, next->target))
             PUSH(sync->cleared, next->target->var);
-        else if (stmt->kind == STMT_OPAQUE && stmt->effect != EFFECT_NONE)
+        else if ((stmt->kind == STMT_OPAQUE && stmt->effect != EFFECT_NONE) || is_stray_call(stmt))
             return true;
     }
     return find_unnameable(code) != NULL;

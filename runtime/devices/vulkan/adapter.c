@@ -8,6 +8,8 @@
 
 enum {
     LAVAPIPE_LOOP_LIMIT = 65535,
+    LAST_MESA_WITHOUT_IDLE_LOADS = 22, /* the last that was seen to make none */
+    FIRST_MESA_WITH_FENCES = 26,       /* the first that was seen to tell them from barriers */
     FIRST_MESA_WITHOUT_LOOP_LIMIT = 26 /* the first that was seen to have none */
 };
 
@@ -34,6 +36,8 @@ static const Feature optional_features[] = {
     FEATURE(4450, features12, storagePushConstant8, "8-bit arguments"),
     FEATURE(5345, features12, vulkanMemoryModel, "barriers"),
     FEATURE(5346, features12, vulkanMemoryModelDeviceScope, "atomics"),
+    FEATURE(6033, float_atomics, shaderBufferFloat32AtomicAdd, "float atomics"),
+    FEATURE(6034, float_atomics, shaderBufferFloat64AtomicAdd, "double atomics"),
 };
 
 /* SPIR-V numbers its subgroup capabilities in the order of Vulkan's bits. */
@@ -56,10 +60,13 @@ const char *kiln_vk_missing_feature(const Adapter *adapter, uint32_t capability)
 /* Keeps only what kernels use: others, such as robust buffer access, cost time when enabled. */
 static void read_features(Adapter *adapter) {
     Adapter all = {.features11.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES,
-                   .features12.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
+                   .features12.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
+                   .float_atomics.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT};
     adapter->features11 = all.features11;
     adapter->features12 = all.features12;
+    adapter->float_atomics = all.float_atomics;
     all.features11.pNext = &all.features12;
+    all.features12.pNext = adapter->has_float_atomics ? &all.float_atomics : NULL;
     VkPhysicalDeviceFeatures2 query = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, .pNext = &all.features11};
     vkGetPhysicalDeviceFeatures2(adapter->handle, &query);
     all.features = query.features;
@@ -75,6 +82,10 @@ static void read_features(Adapter *adapter) {
     adapter->features12.scalarBlockLayout = all.features12.scalarBlockLayout;
     adapter->features12.shaderSharedInt64Atomics = all.features12.shaderSharedInt64Atomics;
     adapter->features12.shaderSubgroupExtendedTypes = all.features12.shaderSubgroupExtendedTypes;
+    adapter->features12.subgroupBroadcastDynamicId = all.features12.subgroupBroadcastDynamicId;
+    adapter->features12.vulkanMemoryModelAvailabilityVisibilityChains =
+        all.features12.vulkanMemoryModelAvailabilityVisibilityChains;
+    adapter->float_atomics = all.float_atomics;
 }
 
 static void read_extensions(Adapter *adapter) {
@@ -88,6 +99,7 @@ static void read_extensions(Adapter *adapter) {
         adapter->info.imports |=
             adapter->info.shares_memory && !strcmp(name, VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME);
         adapter->is_portability_subset |= !strcmp(name, "VK_KHR_portability_subset");
+        adapter->has_float_atomics |= !strcmp(name, VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME);
     }
     free(extensions);
 }
@@ -113,9 +125,9 @@ static FloatControls float_controls(const VkPhysicalDeviceVulkan12Properties *p)
 }
 
 /* Old versions of lavapipe give their number only in this text. */
-static bool has_loop_limit(const char *driver_info) {
+static long mesa_version(const char *driver_info) {
     const char *mesa = strstr(driver_info, "Mesa ");
-    return !mesa || strtol(mesa + strlen("Mesa "), NULL, 10) < FIRST_MESA_WITHOUT_LOOP_LIMIT;
+    return mesa ? strtol(mesa + strlen("Mesa "), NULL, 10) : 0;
 }
 
 static void read_properties(Adapter *adapter) {
@@ -130,6 +142,7 @@ static void read_properties(Adapter *adapter) {
 
     DeviceInfo *info = &adapter->info;
     snprintf(info->driver, sizeof info->driver, "%s, %s", v12.driverName, v12.driverInfo);
+    info->subgroup_size = v11.subgroupSize;
     info->largest_allocation = v11.maxMemoryAllocationSize;
     adapter->import_alignment = host.minImportedHostPointerAlignment;
     adapter->float_controls = float_controls(&v12);
@@ -137,7 +150,9 @@ static void read_properties(Adapter *adapter) {
         adapter->subgroup_operations = v11.subgroupSupportedOperations;
     if (v12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE) {
         adapter->exact_arithmetic = !kiln_environment()->distrusts_driver;
-        info->loop_limit = has_loop_limit(v12.driverInfo) ? LAVAPIPE_LOOP_LIMIT : 0;
+        adapter->loads_when_idle = mesa_version(v12.driverInfo) > LAST_MESA_WITHOUT_IDLE_LOADS;
+        adapter->waits_at_fences = mesa_version(v12.driverInfo) < FIRST_MESA_WITH_FENCES;
+        info->loop_limit = mesa_version(v12.driverInfo) < FIRST_MESA_WITHOUT_LOOP_LIMIT ? LAVAPIPE_LOOP_LIMIT : 0;
     }
 }
 

@@ -37,7 +37,7 @@ static VkResult create_buffer(VulkanDevice *device, Block *block, VkMemoryRequir
                                .size = block->size,
                                .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |
                                         VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT};
-    VkResult result = vkCreateBuffer(device->handle, &info, NULL, &block->buffer);
+    VkResult result = MAKE(block->buffer, vkCreateBuffer(device->handle, &info, NULL, &block->buffer));
     if (result == VK_SUCCESS)
         vkGetBufferMemoryRequirements(device->handle, block->buffer, needs);
     return result;
@@ -56,7 +56,7 @@ static VkResult bind_memory(VulkanDevice *device, Block *block, uint64_t size, u
                                  .pNext = &flags,
                                  .allocationSize = size,
                                  .memoryTypeIndex = type};
-    VkResult result = vkAllocateMemory(device->handle, &info, NULL, &block->memory);
+    VkResult result = MAKE(block->memory, vkAllocateMemory(device->handle, &info, NULL, &block->memory));
     if (result == VK_SUCCESS)
         result = vkBindBufferMemory(device->handle, block->buffer, block->memory, 0);
     VkBufferDeviceAddressInfo query = {.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, .buffer = block->buffer};

@@ -1,77 +1,22 @@
-/* Creates a logical device, and puts its lock around each operation of the device interface. */
+/* Creates a logical device. */
 #include "base/settings.h"
 #include "devices/vulkan/internal.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-static VulkanDevice *lock(Device *base) {
-    VulkanDevice *device = (VulkanDevice *)base;
-    pthread_mutex_lock(&device->lock);
-    return device;
-}
-
-static kiln_status unlock(Device *base, kiln_status status) {
-    pthread_mutex_unlock(&((VulkanDevice *)base)->lock);
-    return status;
-}
-
-static kiln_status allocate(Device *device, uint64_t size, Buffer *buffer) {
-    return unlock(device, kiln_vk_allocate(lock(device), size, buffer));
-}
-
-static bool import(Device *device, Span span, Buffer *buffer) {
-    bool imported = kiln_vk_import(lock(device), span, buffer);
-    unlock(device, KILN_OK);
-    return imported;
-}
-
-static void release(Device *device, Buffer *buffer) {
-    if (!buffer->block)
-        return;
-    kiln_vk_release(lock(device), buffer);
-    unlock(device, KILN_OK);
-}
-
-static kiln_status upload(Device *device, const Transfer *transfers, size_t count) {
-    return unlock(device, kiln_vk_upload(lock(device), transfers, count));
-}
-
-static kiln_status download(Device *device, const Transfer *transfers, size_t count, Receiver *receive) {
-    return unlock(device, kiln_vk_download(lock(device), transfers, count, receive));
-}
-
-static kiln_status copy(Device *device, Buffer to, Buffer from) {
-    return unlock(device, kiln_vk_copy(lock(device), to, from));
-}
-
-static kiln_status prepare(Device *device, const kiln_rt_nest *nest, const kiln_rt_kernel *kernel, Variant variant,
-                           const Pipeline **pipeline) {
-    return unlock(device, kiln_vk_prepare(lock(device), nest, kernel, variant, pipeline));
-}
-
-static kiln_status dispatch(Device *device, const Dispatch *work) {
-    return unlock(device, kiln_vk_dispatch(lock(device), work));
-}
-
-static kiln_status finish(Device *device) { return unlock(device, kiln_vk_finish(lock(device))); }
-
-static uint64_t bytes_in_use(Device *device) {
-    uint64_t bytes = lock(device)->in_use;
-    unlock(device, KILN_OK);
-    return bytes;
-}
-
-static const DeviceOps operations = {allocate, import,  release,  upload, download,
-                                     copy,     prepare, dispatch, finish, bytes_in_use};
-
 static VkResult create_handle(VulkanDevice *device) {
     const Adapter *adapter = device->adapter;
     VkPhysicalDeviceVulkan12Features features12 = adapter->features12;
     VkPhysicalDeviceVulkan11Features features11 = adapter->features11;
     features11.pNext = &features12;
-    const char *extensions[2];
+    VkPhysicalDeviceShaderAtomicFloatFeaturesEXT float_atomics = adapter->float_atomics;
+    const char *extensions[3];
     uint32_t extension_count = 0;
+    if (adapter->has_float_atomics) {
+        extensions[extension_count++] = VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME;
+        features12.pNext = &float_atomics;
+    }
     if (device->base.imports)
         extensions[extension_count++] = VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME;
     if (adapter->is_portability_subset)
@@ -88,15 +33,16 @@ static VkResult create_handle(VulkanDevice *device) {
                                .enabledExtensionCount = extension_count,
                                .ppEnabledExtensionNames = extensions,
                                .pEnabledFeatures = &adapter->features};
-    return vkCreateDevice(adapter->handle, &info, NULL, &device->handle);
+    return MAKE(device->handle, vkCreateDevice(adapter->handle, &info, NULL, &device->handle));
 }
 
 static kiln_status create_batches(VulkanDevice *device) {
     VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                     .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
                                     .queueFamilyIndex = device->adapter->queue_family};
-    TRY(kiln_vk_check(device, vkCreateCommandPool(device->handle, &pool, NULL, &device->command_pool),
-                      "make a command pool"));
+    TRY(kiln_vk_check(
+        device, MAKE(device->command_pool, vkCreateCommandPool(device->handle, &pool, NULL, &device->command_pool)),
+        "make a command pool"));
     VkCommandBufferAllocateInfo commands = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
                                             .commandPool = device->command_pool,
                                             .commandBufferCount = 1};
@@ -104,7 +50,8 @@ static kiln_status create_batches(VulkanDevice *device) {
     for (Batch *batch = device->batches; batch < device->batches + COUNT_OF(device->batches); batch++) {
         TRY(kiln_vk_check(device, vkAllocateCommandBuffers(device->handle, &commands, &batch->commands),
                           "make a command buffer"));
-        TRY(kiln_vk_check(device, vkCreateFence(device->handle, &fence, NULL, &batch->fence), "make a fence"));
+        TRY(kiln_vk_check(device, MAKE(batch->fence, vkCreateFence(device->handle, &fence, NULL, &batch->fence)),
+                          "make a fence"));
     }
     return KILN_OK;
 }
@@ -117,7 +64,8 @@ static kiln_status create_objects(VulkanDevice *device) {
     VkPipelineLayoutCreateInfo layout = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
                                          .pushConstantRangeCount = 1,
                                          .pPushConstantRanges = &pushed};
-    TRY(kiln_vk_check(device, vkCreatePipelineLayout(device->handle, &layout, NULL, &device->layout),
+    TRY(kiln_vk_check(device,
+                      MAKE(device->layout, vkCreatePipelineLayout(device->handle, &layout, NULL, &device->layout)),
                       "make a pipeline layout"));
 
     static const kiln_rt_control idle;
@@ -136,11 +84,14 @@ static void destroy(VulkanDevice *device) {
         for (size_t i = 0; i < COUNT_OF(device->batches); i++) {
             kiln_vk_destroy_block(device, device->batches[i].staging);
             vkDestroyFence(device->handle, device->batches[i].fence, NULL);
+            vkDestroyQueryPool(device->handle, device->batches[i].stamps.pool, NULL);
+            free(device->batches[i].stamps.labels.at);
         }
         vkDestroyPipelineLayout(device->handle, device->layout, NULL);
         vkDestroyCommandPool(device->handle, device->command_pool, NULL);
         vkDestroyDevice(device->handle, NULL);
     }
+    pthread_cond_destroy(&device->retired);
     pthread_mutex_destroy(&device->lock);
     free(device->blocks.at);
     free(device);
@@ -150,17 +101,24 @@ kiln_status kiln_vk_create_device(const Adapter *adapter, int index, Device **de
     const DeviceInfo *info = &adapter->info;
     bool shares_memory = info->shares_memory && !kiln_environment()->copy_memory;
     VulkanDevice *created = kiln_zeroed(1, sizeof *created);
-    created->base = (Device){.ops = &operations,
+    created->base = (Device){.ops = &kiln_vk_operations,
                              .kind = info->kind,
                              .imports = shares_memory && info->imports,
                              .largest_group = info->largest_group,
+                             .subgroup_size = info->subgroup_size,
                              .shared_bytes = info->shared_bytes,
+                             /* Other programs and the driver have a share. */
+                             .capacity = min_u64(kiln_environment()->memory_limit, info->memory_bytes / 4 * 3),
+                             .largest_buffer = info->largest_allocation - 64 * KIB,
                              .loop_limit = info->loop_limit};
     snprintf(created->base.name, sizeof created->base.name, "vulkan:%d", index);
     created->adapter = adapter;
     created->maps_memory = shares_memory && kiln_vk_can_map(adapter);
     pthread_mutex_init(&created->lock, NULL);
+    pthread_cond_init(&created->retired, NULL);
+    pthread_mutex_lock(&created->lock);
     kiln_status status = create_objects(created);
+    pthread_mutex_unlock(&created->lock);
     if (status == KILN_OK)
         *device = &created->base;
     else

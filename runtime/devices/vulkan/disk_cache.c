@@ -59,7 +59,11 @@ static void *read_entry(FILE *file, uint64_t key, size_t *size) {
 void *kiln_cache_load(uint64_t key, size_t *size) {
     char path[PATH_MAX];
     *size = 0;
-    FILE *file = path_for(key, "", path) ? fopen(path, "rbe") : NULL;
+    /* Opening a pipe that has taken the file's place would wait for a writer. */
+    int descriptor = path_for(key, "", path) ? open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC) : -1;
+    FILE *file = descriptor >= 0 ? fdopen(descriptor, "rb") : NULL;
+    if (!file && descriptor >= 0)
+        close(descriptor);
     if (!file)
         return NULL;
     void *bytes = read_entry(file, key, size);

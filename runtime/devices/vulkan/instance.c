@@ -1,12 +1,15 @@
 /* Loads Vulkan at the first need, lists its devices and opens each at most once.
  *
  * Nothing is destroyed at exit: other threads and exit handlers may still be making calls, and no work is left queued
- * when a call returns. */
+ * when a call ends. */
+#include "base/cancelling.h"
 #include "base/settings.h"
 #include "base/stats.h"
+#include "base/timeline.h"
 #include "devices/vulkan/internal.h"
 
 #include <errno.h>
+#include <link.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,7 +26,8 @@ static struct {
     Slot *slots;
     int count, best;
     atomic_bool forked;
-} vulkan;
+    atomic_int seat; /* negative: none */
+} vulkan = {.seat = -1};
 
 static bool has_instance_extension(const char *name) {
     uint32_t count = 0;
@@ -43,7 +47,19 @@ static kiln_status no_driver(const char *why) {
                 why);
 }
 
+/* The first object is the program, so this ends the walk: with 1 if it names a dynamic linker, and else with -1. */
+static int names_interpreter(struct dl_phdr_info *object, size_t size, void *context) {
+    (void)size, (void)context;
+    for (int i = 0; i < object->dlpi_phnum; i++)
+        if (object->dlpi_phdr[i].p_type == PT_INTERP)
+            return 1;
+    return -1;
+}
+
 static kiln_status create_instance(void) {
+    if (dl_iterate_phdr(names_interpreter, NULL) < 0) /* a driver would bring in a second C library, and crash */
+        return FAIL(KILN_ERROR_NO_DEVICE, "no Vulkan driver: a statically linked program cannot load one; link it "
+                                          "without -static, or use KILN_DEVICE=cpu");
     if (volkInitialize() != VK_SUCCESS)
         return no_driver("the loader, libvulkan, is not installed");
     if (volkGetInstanceVersion() < VK_API_VERSION_1_2)
@@ -87,24 +103,29 @@ static kiln_status list_devices(void) {
 
 static void note_fork(void) { atomic_store(&vulkan.forked, true); }
 
+bool kiln_vk_was_forked(void) { return atomic_load_explicit(&vulkan.forked, memory_order_relaxed); }
+
 static void start_once(void) {
-    double started = kiln_clock();
+    NO_CANCELLING;
+    double started = kiln_clock(), began = kiln_now();
     int users_errno = errno;
+    pthread_atfork(NULL, NULL, note_fork);
     vulkan.status = create_instance();
     if (vulkan.status == KILN_OK)
         vulkan.status = list_devices();
     vulkan.failure = *kiln_failure();
-    pthread_atfork(NULL, NULL, note_fork);
     errno = users_errno;
+    kiln_mark_phase("start Vulkan", began, 0);
     kiln_stats.totals.setup_ms += kiln_clock() - started;
 }
 
 static kiln_status start(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, start_once);
+    if (!kiln_vk_was_forked())
+        pthread_once(&once, start_once);
     if (vulkan.status != KILN_OK)
         *kiln_failure() = vulkan.failure;
-    else if (atomic_load(&vulkan.forked))
+    else if (kiln_vk_was_forked())
         return FAIL(KILN_ERROR_NO_DEVICE,
                     "Vulkan was started before this process was forked, and drivers do not survive "
                     "a fork; fork before the first call, or use the cpu device in the child");
@@ -119,24 +140,54 @@ kiln_status kiln_vulkan_count(int *count) {
 
 const DeviceInfo *kiln_vulkan_info(int index) { return &vulkan.slots[index].adapter.info; }
 
-int kiln_vulkan_best(void) { return start() == KILN_OK && !kiln_vulkan_info(vulkan.best)->unusable ? vulkan.best : -1; }
+void kiln_vulkan_take_seat(int rank) { atomic_store(&vulkan.seat, rank); }
+
+static bool is_like_the_best(int index) {
+    return !kiln_vulkan_info(index)->unusable && kiln_vulkan_info(index)->kind == kiln_vulkan_info(vulkan.best)->kind;
+}
+
+static int own_device(void) {
+    int seat = atomic_load(&vulkan.seat), alike = 0;
+    for (int i = 0; seat >= 0 && i < vulkan.count; i++)
+        alike += is_like_the_best(i);
+    for (int i = 0, place = 0; alike && i < vulkan.count; i++)
+        if (is_like_the_best(i) && place++ == seat % alike)
+            return i;
+    return vulkan.best;
+}
+
+int kiln_vulkan_best(void) {
+    return start() == KILN_OK && !kiln_vulkan_info(vulkan.best)->unusable ? own_device() : -1;
+}
 
 static kiln_status open_slot(Slot *slot, int index, Device **device) {
+    NO_CANCELLING;
     static pthread_mutex_t opening = PTHREAD_MUTEX_INITIALIZER;
-    double started = kiln_clock();
+    double started = kiln_clock(), began = kiln_now();
     pthread_mutex_lock(&opening);
     *device = atomic_load(&slot->device);
     kiln_status status = *device ? KILN_OK : kiln_vk_create_device(&slot->adapter, index, device);
     atomic_store(&slot->device, *device);
+    if (status == KILN_OK)
+        kiln_vk_precede_exit_handlers();
     pthread_mutex_unlock(&opening);
+    kiln_mark_phase("open the device", began, 0);
     kiln_stats.totals.setup_ms += kiln_clock() - started;
     return status;
+}
+
+void kiln_vk_visit_open_devices(void (*visit)(VulkanDevice *device)) {
+    for (int i = 0; i < vulkan.count; i++) {
+        Device *device = atomic_load(&vulkan.slots[i].device);
+        if (device)
+            visit((VulkanDevice *)device);
+    }
 }
 
 kiln_status kiln_vulkan_open(int index, Device **device) {
     TRY(start());
     if (index == BEST_DEVICE)
-        index = vulkan.best;
+        index = own_device();
     if (index >= vulkan.count)
         return FAIL(KILN_ERROR_NO_DEVICE,
                     "no such device: vulkan:%d, as the last one here is vulkan:%d; kiln-info lists them", index,

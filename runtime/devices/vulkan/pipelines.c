@@ -1,18 +1,22 @@
 /* Makes each variant of a kernel into a pipeline once. A nest's cache word heads the list of those made for it. */
+#include "base/descriptors.h"
 #include "base/stats.h"
 #include "devices/vulkan/disk_cache.h"
 #include "devices/vulkan/internal.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-enum { CONSTANT_COUNT = KILN_RT_SPEC_FEW_BINS + 1 };
+enum { CONSTANT_COUNT = KILN_RT_SPEC_SHAPE + KILN_RT_SHAPE_CONSTANTS };
 
 static const Pipeline *find(const VulkanDevice *device, const kiln_rt_nest *nest, const kiln_rt_kernel *kernel,
                             Variant variant) {
     for (const Pipeline *made = __atomic_load_n(nest->cache, __ATOMIC_ACQUIRE); made; made = made->next)
         if (made->device == device && made->kernel == kernel && made->variant.group_size == variant.group_size &&
             made->variant.probe_loops == variant.probe_loops && made->variant.wide == variant.wide &&
-            made->variant.few_bins == variant.few_bins)
+            made->variant.few_bins == variant.few_bins && made->variant.near == variant.near &&
+            made->variant.schedule == variant.schedule &&
+            memcmp(made->variant.constants, variant.constants, sizeof variant.constants) == 0)
             return made;
     return NULL;
 }
@@ -27,8 +31,8 @@ static void publish(const kiln_rt_nest *nest, Pipeline *pipeline) {
 
 static kiln_status check_module(const VulkanDevice *device, const kiln_rt_nest *nest, Module module) {
     if (!kiln_spirv_is_sound(module))
-        return FAIL(KILN_ERROR_UNSUPPORTED, "the loop at %s:%d has no usable SPIR-V; translate its file again",
-                    nest->file, nest->line);
+        return FAIL(KILN_ERROR_UNSUPPORTED, "the %s at %s:%d has no usable SPIR-V; translate its file again",
+                    nest_noun(nest), nest->file, nest->line);
     Words capabilities = kiln_spirv_capabilities(module);
     const char *missing = NULL;
     for (size_t i = 0; i < capabilities.count && !missing; i++)
@@ -36,9 +40,9 @@ static kiln_status check_module(const VulkanDevice *device, const kiln_rt_nest *
     free(capabilities.at);
     if (missing)
         return FAIL(KILN_ERROR_UNSUPPORTED,
-                    "%s lacks the feature %s, which the loop at %s:%d needs; do without it there, or use "
+                    "%s lacks the feature %s, which the %s at %s:%d needs; do without it there, or use "
                     "KILN_DEVICE=vulkan,cpu",
-                    device->base.name, missing, nest->file, nest->line);
+                    device->base.name, missing, nest_noun(nest), nest->file, nest->line);
     return KILN_OK;
 }
 
@@ -106,7 +110,12 @@ static kiln_status create(const VulkanDevice *device, const kiln_rt_nest *nest, 
                                        [KILN_RT_SPEC_PROBE_LOOPS] = pipeline->variant.probe_loops,
                                        [KILN_RT_SPEC_WIDE] = pipeline->variant.wide,
                                        [KILN_RT_SPEC_EXACT_DRIVER] = device->adapter->exact_arithmetic,
+                                       [KILN_RT_SPEC_IDLE_LOADS] = device->adapter->loads_when_idle,
+                                       [KILN_RT_SPEC_NO_FENCES] = device->adapter->waits_at_fences,
+                                       [KILN_RT_SPEC_SCHEDULE] = pipeline->variant.schedule,
+                                       [KILN_RT_SPEC_NEAR] = pipeline->variant.near,
                                        [KILN_RT_SPEC_FEW_BINS] = pipeline->variant.few_bins};
+    memcpy(values + KILN_RT_SPEC_SHAPE, pipeline->variant.constants, sizeof pipeline->variant.constants);
     VkSpecializationMapEntry entries[CONSTANT_COUNT];
     for (uint32_t i = 0; i < CONSTANT_COUNT; i++)
         entries[i] = (VkSpecializationMapEntry){i, i * (uint32_t)sizeof *values, sizeof *values};
@@ -120,6 +129,7 @@ static kiln_status create(const VulkanDevice *device, const kiln_rt_nest *nest, 
 
 kiln_status kiln_vk_prepare(VulkanDevice *device, const kiln_rt_nest *nest, const kiln_rt_kernel *kernel,
                             Variant variant, const Pipeline **pipeline) {
+    TRY(kiln_vk_check(device, device->broken, "run earlier work"));
     if ((*pipeline = find(device, nest, kernel, variant)))
         return KILN_OK;
     double started = kiln_clock();
@@ -129,6 +139,8 @@ kiln_status kiln_vk_prepare(VulkanDevice *device, const kiln_rt_nest *nest, cons
     *kept = made;
     publish(nest, kept);
     *pipeline = kept;
+    device->has_new_pipeline = true;
+    kiln_vk_precede_exit_handlers();
     kiln_stats.totals.pipelines++;
     kiln_stats.totals.setup_ms += kiln_clock() - started;
     return KILN_OK;

@@ -5,6 +5,7 @@
 #include "devices/vulkan/internal.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #define SMALLEST_BLOCK (16 * MIB)
 /* Large blocks are rounded up to this, so that they fit the same array at another alignment. */
@@ -33,16 +34,21 @@ static bool cut(VulkanDevice *device, uint64_t size, Buffer *buffer) {
     return true;
 }
 
-/* None of them was large enough, and holding them would add to the peak. */
+/* None of them was large enough, and holding them would add to the peak. They are taken off the list before the wait,
+ * during which another thread could cut from them. */
 static kiln_status free_empty_blocks(VulkanDevice *device) {
+    VECTOR(Block *) empty = {0};
     for (size_t i = device->blocks.count; i-- > 0;) {
         if (device->blocks.at[i]->buffer_count)
             continue;
-        TRY(kiln_vk_finish(device));
-        kiln_vk_destroy_block(device, device->blocks.at[i]);
+        PUSH(empty, device->blocks.at[i]);
         SPLICE(device->blocks, i, 1, 0);
     }
-    return KILN_OK;
+    kiln_status status = empty.count ? kiln_vk_finish_all(device) : KILN_OK;
+    for (size_t i = 0; i < empty.count; i++)
+        kiln_vk_destroy_block(device, empty.at[i]);
+    free(empty.at);
+    return status;
 }
 
 static kiln_status out_of_memory(const VulkanDevice *device, uint64_t size, uint64_t capacity, const char *limit) {
@@ -77,11 +83,12 @@ static kiln_status add_block(VulkanDevice *device, uint64_t size) {
 
 kiln_status kiln_vk_allocate(VulkanDevice *device, uint64_t size, Buffer *buffer) {
     uint64_t limit = kiln_environment()->memory_limit;
-    if (device->in_use + footprint_of(size) > limit)
-        return out_of_memory(device, footprint_of(size), limit, "KILN_MEMORY_LIMIT");
-    while (!cut(device, size, buffer))
+    while (device->in_use + footprint_of(size) <= limit) {
+        if (cut(device, size, buffer))
+            return KILN_OK;
         TRY(add_block(device, size));
-    return KILN_OK;
+    }
+    return out_of_memory(device, footprint_of(size), limit, "KILN_MEMORY_LIMIT");
 }
 
 bool kiln_vk_import(VulkanDevice *device, Span span, Buffer *buffer) {

@@ -13,7 +13,7 @@ typedef struct {
     char features[512];   /* the optional ones that it has */
     bool shares_memory, imports;
     uint64_t memory_bytes, largest_allocation;
-    uint32_t largest_group, shared_bytes, loop_limit;
+    uint32_t largest_group, subgroup_size, shared_bytes, loop_limit;
 } DeviceInfo;
 
 /* Fails if there is no driver. */
@@ -21,6 +21,8 @@ kiln_status kiln_vulkan_count(int *count);
 const DeviceInfo *kiln_vulkan_info(int index);
 /* The index that plain `vulkan` stands for, or -1. */
 int kiln_vulkan_best(void);
+/* From now on, that is the device which this rank gets when those of the best kind are dealt out. Starts nothing. */
+void kiln_vulkan_take_seat(int rank);
 
 /* Takes an index or BEST_DEVICE. Opens each device once, and gives the same one after that. */
 kiln_status kiln_vulkan_open(int index, Device **device);

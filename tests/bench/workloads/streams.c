@@ -48,7 +48,7 @@ Workload sum_workload(int bits) {
     return (Workload){
         .n = n,
         .call = call_sum,
-        .arrays = {{INPUT, n, .fill = fill_whole_floats}, {OUTPUT, .count = 1}, {PEER_SCRATCH, .count = (int)tiles}},
+        .arrays = {{INPUT, n, .fill = fill_whole_floats}, {OUTPUT, .count = 1}, {SCRATCH, .count = (int)tiles}},
         .passes = {{&sum_shader, .groups = {tiles}, .pushed = {(uint32_t)n}},
                    {&sum_shader, .groups = {1}, .pushed = {tiles}, .constants = {1}}},
     };
@@ -63,7 +63,7 @@ static Workload scan_or_filter(int bits, uint32_t is_filter) {
         .call = is_filter ? call_filter : call_scan,
         .arrays = {{INPUT, n, .fill = fill_shuffled},
                    {OUTPUT, .count = is_filter ? n / 2 : n},
-                   {PEER_SCRATCH, .count = (int)tiles}},
+                   {SCRATCH, .count = (int)tiles}},
         .passes = {{&scan_shader, {tiles}, {count, count / 2}, {SCAN_TILE_TOTALS, is_filter}},
                    {&scan_shader, {1}, {tiles}, {SCAN_OFFSETS, is_filter}},
                    {&scan_shader, {tiles}, {count, count / 2}, {SCAN_WRITE, is_filter}}},

@@ -208,10 +208,10 @@ KILN_COMPUTE void flattened_local(int n, int *a, int *b, int *c) {
 
 KILN_COMPUTE void aliased_arguments(int n, float *x, float *y, float *z) {
     for (int i = 0; i < n / 3; i++) {
-        float t[3], u[3] = {1, 2, y[i]};
-        cross(t, x + 3 * i, u);
+        float t[3], u[3] = {1, 2, (float)(i % 5)}; /* small, so that it is exact even where products fuse */
+        cross(t, y + 3 * i, u);
         cross(u, u, t);
-        z[i] = dot3(t, u) + dot3(y + 3 * i, (float[]){1, 0, 2});
+        z[i] = dot3(t, t) + u[0] + u[1] + u[2] + dot3(x + 3 * i, (float[]){1, 0, 2});
     }
 }
 

@@ -20,8 +20,9 @@ add_shader(map_by_address_spirv map.comp -DARGS_BY_ADDRESS)
 add_shader(survey_spirv filter.comp -DSURVEY)
 add_shader(filter_spirv filter.comp)
 add_shader(rows_spirv rows.comp)
+add_shader(talk_spirv talk.comp)
 
-add_library(runtime_fixtures STATIC nests.c support.c ${shaders})
+add_library(runtime_fixtures STATIC nests.c support.c talk.c ${shaders})
 target_include_directories(runtime_fixtures PUBLIC "${CMAKE_CURRENT_BINARY_DIR}"
                            "$<TARGET_PROPERTY:kiln,INCLUDE_DIRECTORIES>")
 target_compile_definitions(runtime_fixtures PUBLIC _GNU_SOURCE)
@@ -29,7 +30,7 @@ target_link_libraries(runtime_fixtures PUBLIC kiln ${CMOCKA_LIBRARIES} Threads::
 kiln_strict_warnings(runtime_fixtures)
 
 set(environment
-    KILN_DEVICE= KILN_TRACE= KILN_MEMORY= KILN_MEMORY_LIMIT=
+    KILN_DEVICE= KILN_TRACE= KILN_MEMORY= KILN_MEMORY_LIMIT= KILN_STACK_SIZE=
     "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache"
     VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
     VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT
@@ -47,7 +48,7 @@ function(add_runtime_test name suite)
                        FAIL_REGULAR_EXPRESSION "VUID-;SYNC-HAZARD;Validation Error")
 endfunction()
 
-foreach(suite geometry parts calls footprint)
+foreach(suite geometry parts calls footprint print)
   add_runtime_test(${suite} ${suite})
 endforeach()
 foreach(suite kernels residency random)
@@ -55,4 +56,6 @@ foreach(suite kernels residency random)
   add_runtime_test(${suite}-copy ${suite} KILN_MEMORY=copy)
 endforeach()
 add_runtime_test(random-limit random KILN_MEMORY=copy KILN_MEMORY_LIMIT=40K)
+add_runtime_test(talk talk)
+add_runtime_test(talk-limit talk KILN_MEMORY=copy KILN_MEMORY_LIMIT=160K)
 add_runtime_test(eviction eviction KILN_MEMORY=copy KILN_MEMORY_LIMIT=1M)

@@ -42,8 +42,10 @@ void map_in_plain_c(const Map *map) { map_part(map, 0, (kiln_i64)map->rows * map
 
 static int measure_map(void *args, kiln_rt_shape *shape) {
     const Map *map = args;
-    *shape = (kiln_rt_shape){(kiln_i64)map->rows * map->columns, map->rows, 4.0 * map->steps + 2,
-                             map->hides_steps ? -1.0 : map->steps};
+    *shape = (kiln_rt_shape){.iterations = (kiln_i64)map->rows * map->columns,
+                             .outer_iterations = map->rows,
+                             .work = 4.0 * map->steps + 2,
+                             .steps = map->hides_steps ? -1.0 : map->steps};
     return 1;
 }
 
@@ -111,7 +113,8 @@ static void filter_part(const void *args, kiln_i64 first, kiln_i64 end, void *st
 }
 
 static int measure_filter(void *args, kiln_rt_shape *shape) {
-    *shape = (kiln_rt_shape){((Filter *)args)->count, ((Filter *)args)->count, 3, 0};
+    *shape = (kiln_rt_shape){
+        .iterations = ((Filter *)args)->count, .outer_iterations = ((Filter *)args)->count, .work = 3, .steps = 0};
     return 1;
 }
 
@@ -172,7 +175,10 @@ static void rows_part(const void *args, kiln_i64 first, kiln_i64 end, void *stat
 
 static int measure_rows(void *args, kiln_rt_shape *shape) {
     const Rows *rows = args;
-    *shape = (kiln_rt_shape){(kiln_i64)rows->rows * rows->columns, rows->rows, 3, rows->rows};
+    *shape = (kiln_rt_shape){.iterations = (kiln_i64)rows->rows * rows->columns,
+                             .outer_iterations = rows->rows,
+                             .work = 3,
+                             .steps = rows->rows};
     return 1;
 }
 

@@ -1,10 +1,9 @@
-/* The runtime's small parts that need no device: settings, careful reads, SPIR-V, the disk cache, layouts and `auto`.
+/* The runtime's small parts that need no device: settings, careful reads, SPIR-V, the disk cache and layouts.
  */
 #include "base/host_memory.h"
 #include "devices/vulkan/disk_cache.h"
 #include "devices/vulkan/internal.h"
-#include "nests/auto.h"
-#include "nests/nest.h"
+#include "nests/stages.h"
 #include "support.h"
 
 #include <errno.h>
@@ -31,8 +30,14 @@ static void settings_follow_the_grammar(void **state UNUSED) {
         assert_int_equal(kiln_parse_setting(bad[i], "it", &setting), KILN_ERROR_SETTING);
         assert_says(kiln_failure()->text, "not a device setting");
     }
-    assert_int_equal(kiln_parse_setting("vulkan:0+cpu", "it", &setting), KILN_ERROR_SETTING);
-    assert_says(kiln_failure()->text, "not supported yet");
+    assert_int_equal(kiln_parse_setting("vulkan:0 + cpu,cpu", "it", &setting), KILN_OK);
+    assert_true(setting.count == 3 && !setting.targets[0].joins && setting.targets[1].joins &&
+                !setting.targets[2].joins);
+    const char *bad_sums[] = {"auto+cpu", "vulkan+serial", "cpu+vulkan+cpu"};
+    for (size_t i = 0; i < COUNT_OF(bad_sums); i++) {
+        assert_int_equal(kiln_parse_setting(bad_sums[i], "it", &setting), KILN_ERROR_SETTING);
+        assert_says(kiln_failure()->text, "joins only");
+    }
 }
 
 static void sizes_take_units(void **state UNUSED) {
@@ -123,44 +128,23 @@ static void the_disk_cache_is_never_misread(void **state UNUSED) {
     }
 }
 
-static void layouts_respect_the_device(void **state UNUSED) {
+static kiln_status lay_out(const kiln_rt_nest *nest, kiln_rt_shape shape, Layout *layout) {
     Device device = {.largest_group = 1024, .shared_bytes = 16384, .loop_limit = 65535};
+    return kiln_lay_out(nest, &shape, (Slice){0, (uint64_t)shape.iterations}, &device, (Allowance){0}, layout);
+}
+
+static void layouts_respect_the_device(void **state UNUSED) {
     kiln_rt_nest nest = {.file = "f.c", .kernel = {.state_size = 64, .flags = KILN_RT_BATCHED}};
     Layout layout;
-    assert_int_equal(kiln_lay_out(&nest, &(kiln_rt_shape){.iterations = 1 << 24}, &device, false, &layout), KILN_OK);
+    assert_int_equal(lay_out(&nest, (kiln_rt_shape){.iterations = 1 << 24}, &layout), KILN_OK);
     assert_true(layout.variant.group_size == 128 && layout.groups == 1024 && !layout.variant.probe_loops &&
                 !layout.variant.wide);
-    assert_int_equal(
-        kiln_lay_out(&nest, &(kiln_rt_shape){.iterations = 1L << 32, .steps = 1000}, &device, false, &layout), KILN_OK);
+    assert_int_equal(lay_out(&nest, (kiln_rt_shape){.iterations = 1L << 32, .steps = 1000}, &layout), KILN_OK);
     assert_true(layout.items * 1002 < 65535 && !layout.variant.probe_loops && layout.variant.wide);
-    assert_int_equal(kiln_lay_out(&nest, &(kiln_rt_shape){.iterations = 9, .steps = -1}, &device, false, &layout),
-                     KILN_OK);
+    assert_int_equal(lay_out(&nest, (kiln_rt_shape){.iterations = 9, .steps = -1}, &layout), KILN_OK);
     assert_true(layout.variant.probe_loops);
     nest.kernel.state_size = 10000;
-    assert_int_equal(kiln_lay_out(&nest, &(kiln_rt_shape){.iterations = 9}, &device, false, &layout),
-                     KILN_ERROR_UNSUPPORTED);
-}
-
-static int nests_until_the_gpu_pays(Prospect prospect) {
-    double forgone = 0;
-    for (int nest = 1; nest < 1000; nest++)
-        if (kiln_gpu_pays(&prospect, &forgone))
-            return nest;
-    return -1;
-}
-
-static void auto_weighs_work_against_copies(void **state UNUSED) {
-    Prospect product = {2e9, 1e6, 8, DEVICE_DISCRETE, 12e6, 4e6, 0},
-             stencil = {1e8, 1e7, 8, DEVICE_DISCRETE, 8e7, 4e7, 0};
-    assert_int_equal(nests_until_the_gpu_pays(product), 1);
-    assert_in_range(nests_until_the_gpu_pays(stencil), 2, 20);
-    product.gpu = DEVICE_SOFTWARE;
-    assert_int_equal(nests_until_the_gpu_pays(product), -1);
-    Prospect tiny = {1e3, 1e3, 8, DEVICE_DISCRETE, 0, 0, 0}, narrow = {1e9, 4, 8, DEVICE_DISCRETE, 0, 0, 0};
-    assert_int_equal(nests_until_the_gpu_pays(tiny), -1);
-    assert_int_equal(nests_until_the_gpu_pays(narrow), -1);
-    tiny.bytes_to_host = 1e6;
-    assert_int_equal(nests_until_the_gpu_pays(tiny), 1);
+    assert_int_equal(lay_out(&nest, (kiln_rt_shape){.iterations = 9}, &layout), KILN_ERROR_UNSUPPORTED);
 }
 
 int main(void) {
@@ -169,6 +153,6 @@ int main(void) {
         TEST(unreadable_pages_read_as_zeros), TEST(so_they_do_where_the_system_call_is_forbidden),
         TEST(only_changed_bytes_are_stored),  TEST(float_controls_are_added_for_widths_in_use),
         TEST(a_missing_feature_is_named),     TEST(the_disk_cache_is_never_misread),
-        TEST(layouts_respect_the_device),     TEST(auto_weighs_work_against_copies)};
+        TEST(layouts_respect_the_device)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -10,7 +10,9 @@ layout(buffer_reference, buffer_reference_align = 8) buffer Pointer { uint64_t v
 layout(buffer_reference, buffer_reference_align = 8) buffer Range { uint64_t begin, end, shift; };
 layout(buffer_reference, buffer_reference_align = 8) buffer Control {
     uint fault, fault_line;
-    uint64_t range_count, ranges, states, group_prefixes, thread_prefixes;
+    uint64_t range_count, ranges, states, group_prefixes, thread_prefixes, spare_0, spare_1;
+    uint log_count, log_room;
+    uint64_t log, stacks, stack_bytes, workspace;
 };
 
 #define DISPATCH uint64_t first, end, control; uint items, first_group

@@ -1,0 +1,80 @@
+#include "driver/compiler_flags.h"
+
+#include "base/paths.h"
+#include "driver/message_flags.h"
+
+#include <unistd.h>
+
+static const char folder_flags[] = "-I -isystem -iquote -idirafter -isysroot --sysroot";
+static const char header_flags[] = "-include -imacros";
+static const char meaningful_prefixes[] =
+    "-std= --sysroot= -march= -msse -mssse -mavx -mfma -mf16c -mbmi -mpopcnt -mlzcnt -maes -mpclmul -mno-sse -mno-avx "
+    "-mno-fma -fpack-struct";
+static const char meaningful_flags[] =
+    "-ansi -pthread -nostdinc -fsigned-char -funsigned-char -fno-signed-char -fno-unsigned-char -fshort-enums "
+    "-fno-short-enums -fshort-wchar -fms-extensions -fgnu89-inline -trigraphs -mms-bitfields -ffreestanding -fno-asm";
+static const char unsupported_flags[] = "-m16 -m32 -mx32 -fsingle-precision-constant -funsigned-bitfields";
+
+static bool is_meaningful(const char *flag) {
+    StringList prefixes = split_words(meaningful_prefixes);
+    FOR_EACH (prefix, prefixes)
+        if (starts_with(flag, prefix))
+            return true;
+    return is_among(flag, meaningful_flags);
+}
+
+/* A header that is not in the folder is searched for like any other. */
+static const char *located_value(CommandArgument flag, const char *folder) {
+    const char *path = folder ? path_in(folder, flag.value) : flag.value;
+    bool is_there = is_among(flag.word, header_flags) && access(path, F_OK) == 0;
+    return is_there || is_among(flag.word, folder_flags) ? path : flag.value;
+}
+
+static bool use_valued_flag(Options *options, CommandArgument flag, const char *folder, Diagnostics *diagnostics) {
+    if (!is_among(flag.word, "-D -U") && !is_among(flag.word, folder_flags) && !is_among(flag.word, header_flags))
+        return false;
+    if (!flag.value) {
+        report(diagnostics, SEVERITY_ERROR, (Span){0}, "'%s' needs a value", flag.word);
+        return true;
+    }
+    ADD_WORDS(&options->front.flags, flag.word, located_value(flag, folder));
+    if (is_among(flag.word, "-D -U"))
+        PUSH(options->macros, format("%s%s", flag.word, flag.value));
+    return true;
+}
+
+bool use_compiler_flag(Options *options, CommandArgument flag, const char *folder, Diagnostics *diagnostics) {
+    if (use_valued_flag(options, flag, folder, diagnostics))
+        return true;
+    if (is_meaningful(flag.word))
+        PUSH(options->front.flags, flag.word);
+    else if (equal(flag.word, "-fopenmp") || starts_with(flag.word, "-fopenmp="))
+        PUSH(options->front.flags, "-D_OPENMP=201511"); /* the flag itself would hide the loops under the pragmas */
+    else if (is_among(flag.word, "-ffast-math -Ofast -fno-fast-math"))
+        options->plan.fast_math = !equal(flag.word, "-fno-fast-math");
+    else if (is_among(flag.word, "-fwrapv -fno-strict-overflow -fno-wrapv"))
+        options->plan.signed_wraps = !equal(flag.word, "-fno-wrapv");
+    else if (is_among(flag.word, unsupported_flags))
+        report(diagnostics, SEVERITY_ERROR, (Span){0},
+               "'%s' is not supported: kernels would not compute what the compiler does", flag.word);
+    else
+        return false;
+    return true;
+}
+
+static bool is_for_preprocessor(CommandArgument flag) { return flag.value && equal(flag.word, "-Xpreprocessor"); }
+
+void use_compiler_flags(Options *options, StringList words, const char *folder, Diagnostics *diagnostics) {
+    Command command = read_command(words);
+    StringList for_preprocessor = {0};
+    FOR_EACH (flag, command) {
+        if (is_for_preprocessor(flag))
+            PUSH(for_preprocessor, flag.value);
+        else if (names_kiln_warning(flag.word))
+            apply_message_flag(diagnostics, flag.word);
+        else if (flag.role & (ROLE_COMPILE | ROLE_FORCED))
+            use_compiler_flag(options, flag, folder, diagnostics);
+    }
+    if (for_preprocessor.count)
+        use_compiler_flags(options, for_preprocessor, folder, diagnostics);
+}

@@ -1,0 +1,28 @@
+/* Tells `[a ... b]` from `[a][b]`, which libclang shows alike. */
+#include "base/scan.h"
+#include "front/lower.h"
+#include "front/source_text.h"
+
+#include <string.h>
+
+static bool has_any_range(CXCursor definition) {
+    CXPrintingPolicy policy = clang_getCursorPrintingPolicy(definition);
+    clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, 0);
+    const char *text = take_string(clang_getCursorPrettyPrinted(definition, policy));
+    clang_PrintingPolicy_dispose(policy);
+    return strstr(text, " ... ") != NULL;
+}
+
+int count_range_ends(Lowering *l, const CXCursor *designators, const CXCursor *value, CXType array) {
+    if (designators + 1 == value || designators[1].kind == CXCursor_MemberRef)
+        return 1;
+    if (!is_array(pointee_of(array)))
+        return 2;
+    TextRange first = text_of(l->front, designators[0]), second = text_of(l->front, designators[1]);
+    if (first.file && first.file == second.file && first.end < second.begin) {
+        const char *between = first.file->bytes + skip_blank(first.file->bytes, first.end);
+        if (*between == ']' || starts_with(between, "..."))
+            return *between == ']' ? 1 : 2;
+    }
+    return has_any_range(l->definition) ? 0 : 1;
+}

@@ -1,0 +1,88 @@
+/* memcpy and memset of one whole object, which are assignments. */
+#include "front/calls.h"
+#include "ir/bits.h"
+
+enum { LARGEST_ASSIGNED = 1024 }; /* beyond this, they stay loops */
+
+/* The type of what a pointer argument names before it becomes `void *`: a whole array, if it has this size. */
+static const Type *addressed_type(const Lowering *l, CXCursor argument, int64_t size) {
+    CXType type = type_of_cursor(bare(argument));
+    if (type.kind == CXType_ConstantArray && clang_Type_getSizeOf(type) == size && size <= LARGEST_ASSIGNED)
+        return object_type(l->front, type);
+    return is_pointer_value(type) ? object_type(l->front, pointee_of(type)) : NULL;
+}
+
+static const Expr *constant_argument(CXCursor call_cursor, unsigned index) {
+    CXCursor argument = clang_Cursor_getArgument(call_cursor, index);
+    return has_only_constants(argument) ? evaluate_constant(argument, int64_type()) : NULL;
+}
+
+static const Expr *lower_object_clear(Lowering *l, CXCursor cursor) {
+    const Expr *value = constant_argument(cursor, 1), *size = constant_argument(cursor, 2);
+    const Type *type = size ? addressed_type(l, clang_Cursor_getArgument(cursor, 0), size->integer) : NULL;
+    if (!type || !value || value->integer || type->size != size->integer || type->size > LARGEST_ASSIGNED ||
+        has_padding(type))
+        return NULL;
+    const Expr *pointer = lower_arguments(l, cursor).items[0];
+    emit(l, assign(at(span_of(cursor), deref(pointer, type, type->align, NULL)), zero_of(type)));
+    return pointer;
+}
+
+static bool is_exactly(const Type *type, int64_t size) {
+    return type && type->size == size && keeps_all_bits(type, 0, size);
+}
+
+/* What can carry the bytes: the type at one end, or an integer. */
+static const Type *carrier_between(const Type *to, const Type *from, int64_t size) {
+    if (is_exactly(to, size) || (to && to == from && to->size == size && !has_padding(to)))
+        return to;
+    if (is_exactly(from, size))
+        return from;
+    return size == 2 || size == 4 || size == 8 ? integer_type(size, false) : NULL;
+}
+
+static const Expr *lower_object_copy(Lowering *l, CXCursor cursor) {
+    const Expr *size = constant_argument(cursor, 2);
+    if (!size || size->integer <= 0 || size->integer > LARGEST_ASSIGNED)
+        return NULL;
+    CXCursor ends[2] = {clang_Cursor_getArgument(cursor, 0), clang_Cursor_getArgument(cursor, 1)};
+    const Type *to = addressed_type(l, ends[0], size->integer), *from = addressed_type(l, ends[1], size->integer);
+    const Type *target = carrier_between(to, from, size->integer);
+    if (!target)
+        return NULL;
+    const Type *source =
+        is_exactly(from, size->integer) && !is_aggregate(from) && !is_aggregate(target) ? from : target;
+    ExprList arguments = lower_arguments(l, cursor);
+    const Expr *value =
+        at(span_of(cursor), deref(arguments.items[1], source, from ? from->align : 1, describe_place(ends[1])));
+    emit(l, assign(at(span_of(cursor), deref(arguments.items[0], target, to ? to->align : 1, describe_place(ends[0]))),
+                   source == target ? value : bitcast(value, target)));
+    return arguments.items[0];
+}
+
+const Expr *lower_memory_call(Lowering *l, CXCursor cursor, const char *name) {
+    if (!is_among(name, "memcpy memset") || clang_Cursor_getNumArguments(cursor) != 3)
+        return NULL;
+    return equal(name, "memcpy") ? lower_object_copy(l, cursor) : lower_object_clear(l, cursor);
+}
+
+bool moves_whole_words(const Lowering *l, CXCursor cursor, const char *name) {
+    if (!is_among(name, "memcpy memset") || clang_Cursor_getNumArguments(cursor) != 3)
+        return false;
+    for (int i = 0; i <= equal(name, "memcpy"); i++) {
+        const Type *type = addressed_type(l, clang_Cursor_getArgument(cursor, (unsigned)i), -1);
+        if (!type || type->align < 4)
+            return false;
+    }
+    CXCursor size = bare(clang_Cursor_getArgument(cursor, 2));
+    bool is_product =
+        size.kind == CXCursor_BinaryOperator && clang_getCursorBinaryOperatorKind(size) == CXBinaryOperator_Mul;
+    CursorList factors = is_product ? operands_of(size) : (CursorList){&size, 1, 0};
+    FOR_EACH (factor, factors) {
+        const Expr *value =
+            bare(factor).kind == CXCursor_UnaryExpr ? evaluate_constant(bare(factor), int64_type()) : NULL;
+        if (value && value->integer % 4 == 0)
+            return true;
+    }
+    return false;
+}

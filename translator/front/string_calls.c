@@ -1,0 +1,53 @@
+/* A string ends within its array. Where that has a known size, string functions are given it as a limit, which bounds
+ * the memory that they touch and keeps the rows of a table apart. */
+#include "front/calls.h"
+
+/* Each has a form in devlib that takes the limit last. */
+static const struct {
+    const char *name, *limited;
+    int strings; /* how many of the first arguments set a limit */
+} functions[] = {
+    {"strlen", "strnlen", 1},       {"strcmp", "strncmp", 2},       {"strcasecmp", "strncasecmp", 2},
+    {"strchr", "strchr_within", 1}, {"strcpy", "strcpy_within", 2}, {"strcat", "strcat_within", 1},
+};
+
+/* People allocate more than the last member says, and use one member of a union as long as another. */
+bool may_run_on(CXCursor cursor) {
+    if (cursor.kind == CXCursor_ArraySubscriptExpr)
+        return false;
+    if (cursor.kind != CXCursor_MemberRefExpr)
+        return cursor.kind == CXCursor_UnaryOperator;
+    CXCursor field = clang_getCursorReferenced(cursor), whole = bare(last_operand(cursor));
+    CXType record = type_of_cursor(clang_getCursorSemanticParent(field));
+    CursorList fields = fields_of(record);
+    bool is_last = clang_equalCursors(clang_getCanonicalCursor(LAST(fields)), clang_getCanonicalCursor(field));
+    bool is_first_element = whole.kind == CXCursor_ArraySubscriptExpr && has_only_constants(last_operand(whole));
+    return is_union(record) ||
+           (is_last && (is_pointer_value(type_of_cursor(whole)) || is_first_element || may_run_on(whole)));
+}
+
+int string_room(CXCursor call, int position) {
+    CXCursor array = position < clang_Cursor_getNumArguments(call)
+                         ? bare(clang_Cursor_getArgument(call, (unsigned)position))
+                         : clang_getNullCursor();
+    if (clang_Cursor_isNull(array) || !is_array_object(array) || may_run_on(array))
+        return 0;
+    int64_t size = clang_Type_getSizeOf(type_of_cursor(array));
+    return size <= INT32_MAX && clang_Type_getSizeOf(pointee_of(type_of_cursor(array))) == 1 ? (int)size : 0;
+}
+
+const Expr *lower_string_call(Lowering *l, CXCursor cursor, const char *name) {
+    for (int i = 0; i < COUNT_OF(functions); i++) {
+        int limit = 0;
+        for (int k = 0; equal(name, functions[i].name) && k < functions[i].strings; k++)
+            limit =
+                string_room(cursor, k) && (!limit || string_room(cursor, k) < limit) ? string_room(cursor, k) : limit;
+        if (!limit || clang_Cursor_getNumArguments(cursor) != (equal(name, "strlen") ? 1 : 2))
+            continue;
+        ExprList arguments = lower_arguments(l, cursor);
+        PUSH(arguments, integer_constant(int64_type(), limit));
+        const Expr *value = call_library(l, format("kiln_lib_%s", functions[i].limited), arguments, span_of(cursor));
+        return convert_value(l, value, value_type(l->front, type_of_cursor(cursor)));
+    }
+    return NULL;
+}

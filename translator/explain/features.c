@@ -18,6 +18,7 @@ typedef struct {
     int64_t size;
 } Need;
 
+/* Every device has the basic subgroup operations, which are capability 61. */
 static const Need needs[] = {
     {10, 10, "shaderFloat64", "double", BY_VALUE, TYPE_FLOAT, 8},
     {9, 9, "shaderFloat16", "_Float16", BY_VALUE, TYPE_FLOAT, 2},
@@ -27,7 +28,7 @@ static const Need needs[] = {
     {4448, 4450, "storageBuffer8BitAccess", "8-bit data", BY_ACCESS, TYPE_INTEGER, 1},
     {12, 12, "shaderBufferInt64Atomics", "64-bit atomics", BY_ATOMIC, TYPE_INTEGER, 8},
     {5345, 5346, "vulkanMemoryModel", "barriers and atomics", BY_BARRIER, TYPE_INTEGER, 0},
-    {61, 68, "subgroupSupportedOperations", "subgroup operations", BY_SUBGROUP, TYPE_INTEGER, 0},
+    {62, 68, "subgroupSupportedOperations", "subgroup operations", BY_SUBGROUP, TYPE_INTEGER, 0},
 };
 
 typedef struct {

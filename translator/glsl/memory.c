@@ -56,8 +56,8 @@ typedef struct {
 static const char *at_offset(int64_t bytes) { return bytes ? format("address + %ldul", bytes) : "address"; }
 
 /* lavapipe 26 loads from an address that all threads share even in a branch that none takes, and once more after a
- * loop's last pass. So the address gets a zero that may differ by thread, for all that the driver knows. A lone thread
- * cannot differ, and sends that load to memory which is always there, at a higher price. */
+ * loop's last pass. So the address gets a zero that may differ by thread, for all that the driver knows. Only the lane
+ * serves: in a group of one, it knows the thread's number. Every device has lanes. */
 static const char *unless_idle(Module *m) {
     const char *name = NULL;
     if (!m->branches)
@@ -65,11 +65,8 @@ static const char *unless_idle(Module *m) {
     if (claim_name(m, "kiln_unless_idle", &name)) {
         text_line(&m->globals, "layout(constant_id = %d) const bool kiln_idle_loads = false;", KILN_RT_SPEC_IDLE_LOADS);
         text_open(&m->functions, "uint64_t %s(uint64_t address)", name);
-        text_line(&m->functions, "if (kiln_idle_loads && gl_WorkGroupSize.x > 1u)");
-        text_line(&m->functions, "    return address + (gl_LocalInvocationID.x & kiln_items >> 31);");
-        text_line(&m->functions, "if (kiln_idle_loads)");
-        text_line(&m->functions, "    return mix(address, kiln_control, subgroupBallot(true).x == 0u);");
-        text_line(&m->functions, "return address;");
+        text_line(&m->functions,
+                  "return kiln_idle_loads ? address + (gl_SubgroupInvocationID & kiln_items >> 31) : address;");
         text_close(&m->functions, "}");
     }
     return format("%s(address)", name);

@@ -61,7 +61,7 @@ static void write_preamble(const Module *m, Text *out, bool is_survey) {
                                                 "KHR_shader_subgroup_shuffle",
                                                 "EXT_shader_subgroup_extended_types_int64"};
     if (m->branches && !m->uses_subgroups)
-        text_line(out, "#extension GL_KHR_shader_subgroup_ballot : require");
+        text_line(out, "#extension GL_KHR_shader_subgroup_basic : require");
     for (int i = 0; m->uses_subgroups && i < COUNT_OF(for_subgroups); i++)
         text_line(out, "#extension GL_%s : require", for_subgroups[i]);
     text_line(out, "#extension GL_EXT_shader_atomic_int64 : require\n");

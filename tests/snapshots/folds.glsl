@@ -62,37 +62,30 @@ int subgroup_number() {
     return int(gl_SubgroupID);
 }
 
-int subgroup_count() {
-    return int(gl_NumSubgroups);
+bool is_first_thread() {
+    return gl_LocalInvocationID.x == 0u;
 }
 
-bool is_elected_1() {
-    return subgroupElect();
+int subgroup_count() {
+    return int(gl_NumSubgroups);
 }
 
 State sum_over_group(State own) {
     State sums;
     int joint;
-    int joint_1;
-    int joint_2;
-    int joint_3;
     sums = own;
     joint = subgroupAdd(sums.sum);
     if (is_elected()) {
         subgroup_sums[subgroup_number()] = joint;
     }
     barrier();
-    if (subgroup_number() == 0) {
-        sums.sum = 0;
-        joint_1 = subgroupExclusiveAdd(1);
-        joint_2 = subgroupAdd(1);
-        for (; joint_1 < subgroup_count(); joint_1 = joint_1 + joint_2) {
-            sums.sum = sums.sum + subgroup_sums[joint_1];
+    if (is_first_thread()) {
+        sums.sum = subgroup_sums[0];
+        int next = 1;
+        for (; next < subgroup_count(); next = next + 1) {
+            sums.sum = sums.sum + subgroup_sums[next];
         }
-        joint_3 = subgroupAdd(sums.sum);
-        if (is_elected_1()) {
-            subgroup_sums[256] = joint_3;
-        }
+        subgroup_sums[256] = sums.sum;
     }
     barrier();
     sums.sum = subgroup_sums[256];
@@ -252,7 +245,7 @@ void main() {
 // kilnc marks every float operation NoContraction in the SPIR-V, as if all were `precise`.
 #extension GL_EXT_buffer_reference : require
 #extension GL_EXT_shader_explicit_arithmetic_types : require
-#extension GL_KHR_shader_subgroup_ballot : require
+#extension GL_KHR_shader_subgroup_basic : require
 #extension GL_EXT_shader_atomic_int64 : require
 
 layout(local_size_x_id = 0) in;
@@ -280,11 +273,7 @@ layout(constant_id = 5) const bool kiln_idle_loads = false;
 
 uint64_t kiln_offset(uint64_t bytes) { return kiln_near ? uint(bytes) : bytes; }
 uint64_t kiln_unless_idle(uint64_t address) {
-    if (kiln_idle_loads && gl_WorkGroupSize.x > 1u)
-        return address + (gl_LocalInvocationID.x & kiln_items >> 31);
-    if (kiln_idle_loads)
-        return mix(address, kiln_control, subgroupBallot(true).x == 0u);
-    return address;
+    return kiln_idle_loads ? address + (gl_SubgroupInvocationID & kiln_items >> 31) : address;
 }
 int load_int(uint64_t address) {
     int_ref memory = int_ref(kiln_unless_idle(address));

@@ -39,31 +39,28 @@ static const Expr *sum_over_subgroup(const Expr *value, Block *out) {
         value->type);
 }
 
-static void hand_in_sum(const Expr *cell, const Expr *value, Block *out) {
-    const Expr *sum = named(out, "own", sum_over_subgroup(value, out));
-    PUSH(*out, only_if(from_glsl("is_elected", bool_type(), "subgroupElect()"), block_of(assign(cell, sum))));
-}
-
-/* It counts its threads, since a driver may run fewer in a subgroup than it says. */
+/* One thread does this. Subgroup operations would not serve: Vulkan promises that threads come together again after a
+ * loop only where their whole group entered it. */
 static Block sum_of_cells(const Expr *cells, const Expr *place, const Expr *total) {
-    Block block = block_of(assign(place, identity_of(OP_ADD, place->type)));
-    const Expr *next = over_subgroup(SUBGROUP_EXCLUSIVE_SCAN, int_constant(1), &block);
-    const Expr *threads = over_subgroup(SUBGROUP_SUM, int_constant(1), &block);
+    Block block = block_of(assign(place, element(cells, int_constant(0))));
+    const Expr *next = define_temporary(&block, "next", int_constant(1));
     Block add = block_of(assign(place, binary(OP_ADD, place, element(cells, next))));
-    PUSH(add, assign(next, binary(OP_ADD, next, threads)));
+    PUSH(add, assign(next, binary(OP_ADD, next, int_constant(1))));
     PUSH(block,
          loop_while(binary(OP_LESS, next, from_glsl("subgroup_count", int32_type(), "int(gl_NumSubgroups)")), add));
-    hand_in_sum(total, place, &block);
+    PUSH(block, assign(total, place));
     return block;
 }
 
 void sum_over_group(const Expr *place, Block *out) {
     const Expr *cells = shared_array("subgroup_sums", place->type, MOST_FOLDING_THREADS + 1);
-    const Expr *subgroup = from_glsl("subgroup_number", int32_type(), "int(gl_SubgroupID)");
+    const Expr *own = element(cells, from_glsl("subgroup_number", int32_type(), "int(gl_SubgroupID)"));
     const Expr *total = element(cells, int_constant(MOST_FOLDING_THREADS));
-    hand_in_sum(element(cells, subgroup), place, out);
+    const Expr *sum = named(out, "own", sum_over_subgroup(place, out));
+    PUSH(*out, only_if(from_glsl("is_elected", bool_type(), "subgroupElect()"), block_of(assign(own, sum))));
     PUSH(*out, group_barrier(BARRIER_OF_SHARED));
-    PUSH(*out, only_if(binary(OP_EQUAL, subgroup, int_constant(0)), sum_of_cells(cells, place, total)));
+    PUSH(*out, only_if(from_glsl("is_first_thread", bool_type(), "gl_LocalInvocationID.x == 0u"),
+                       sum_of_cells(cells, place, total)));
     PUSH(*out, group_barrier(BARRIER_OF_SHARED));
     PUSH(*out, assign(place, total));
 }

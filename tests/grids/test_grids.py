@@ -24,6 +24,19 @@ int main(void) {
 }
 """
 
+# An ordered atomic puts a shader under Vulkan's memory model, and with it the barriers that Kiln adds.
+COUNTED_LOOP = """#include <kiln.h>
+KILN_COMPUTE int greatest(int n, const unsigned char *restrict x, int *restrict bins, int *restrict count) {
+    int most = 0;
+    for (int i = 0; i < n; i++) {
+        __atomic_fetch_add(count, 1, __ATOMIC_SEQ_CST);
+        bins[x[i]]++;
+        most = x[i] > most ? x[i] : most;
+    }
+    return most;
+}
+"""
+
 WORKGROUP, QUEUE_FAMILY = 2, 5
 ACQUIRE_RELEASE, BUFFERS, SHARED, MAKE_AVAILABLE, MAKE_VISIBLE = 0x8, 0x40, 0x100, 0x2000, 0x4000
 
@@ -36,17 +49,21 @@ def number(operand: str) -> int:
 class Semantics(WorkshopTest):
     def setUp(self) -> None:
         super().setUp()
-        self.write("kernel.c", HANDOVER)
+        self.spirv = self.disassemble(HANDOVER)
+
+    def disassemble(self, source: str) -> str:
+        self.write("kernel.c", source)
         self.kilnc("kernel.c", "--emit=spirv", "-o", "kernel.spv")
-        self.spirv = succeed(["spirv-dis", self.work / "kernel.spv"]).stdout
+        return succeed(["spirv-dis", self.work / "kernel.spv"]).stdout
 
     def test_barriers_order_buffers_and_shared_memory(self) -> None:
-        self.assertRegex(self.spirv, r"OpMemoryModel \w+ Vulkan")
-        barriers = re.findall(r"OpControlBarrier (\S+) (\S+) (\S+)", self.spirv)
-        self.assertTrue(barriers)
-        for barrier in barriers:
-            self.assertEqual(list(map(number, barrier)),
-                             [WORKGROUP, WORKGROUP, ACQUIRE_RELEASE | BUFFERS | SHARED | MAKE_AVAILABLE | MAKE_VISIBLE])
+        semantics = ACQUIRE_RELEASE | BUFFERS | SHARED | MAKE_AVAILABLE | MAKE_VISIBLE
+        for spirv in self.spirv, self.disassemble(COUNTED_LOOP):
+            self.assertRegex(spirv, r"OpMemoryModel \w+ Vulkan")
+            barriers = re.findall(r"OpControlBarrier (\S+) (\S+) (\S+)", spirv)
+            self.assertTrue(barriers)
+            for barrier in barriers:
+                self.assertEqual(list(map(number, barrier)), [WORKGROUP, WORKGROUP, semantics])
 
     def test_no_access_to_a_buffer_is_private(self) -> None:
         accesses = re.findall(r"Op(?:Load|Store) .*Aligned.*", self.spirv)

@@ -123,7 +123,7 @@ static const char *identity_bits(Module *m, const Bins *bins) {
 
 void write_bins(Module *m, Text *out, bool is_start) {
     if (!is_start)
-        text_line(out, "barrier();");
+        text_line(out, "%s;", barrier_text(m, BARRIER_OF_SHARED));
     FOR_EACH (bins, m->nest->bins) {
         if (!bins.begin)
             continue;
@@ -141,5 +141,5 @@ void write_bins(Module *m, Text *out, bool is_start) {
         text_close(out, "}");
     }
     if (is_start)
-        text_line(out, "barrier();");
+        text_line(out, "%s;", barrier_text(m, BARRIER_OF_SHARED));
 }

@@ -73,11 +73,13 @@ static void write_first_state(Entry *e) {
     text_line(&e->text, "%s kiln_state = %s(%s);", e->state, glsl_function(e->m, e->kernel->start), prefix);
 }
 
+static void write_barrier(Entry *e) { text_line(&e->text, "%s;", barrier_text(e->m, BARRIER_OF_SHARED)); }
+
 /* Neighbours combine first, so the iterations' order is kept. */
 static void write_reduction(Entry *e, const char *combine) {
     Text *out = &e->text;
     text_open(out, "for (uint kiln_step = 1u; kiln_step < kiln_lanes; kiln_step *= 2u)");
-    text_line(out, "barrier();");
+    write_barrier(e);
     text_line(out, "uint kiln_left = 2u * kiln_step * kiln_lane;");
     text_line(out, "if (kiln_left < kiln_lanes)");
     text_line(out, "    kiln_states[kiln_left] = %s(kiln_states[kiln_left], kiln_states[kiln_left + kiln_step]);",
@@ -90,13 +92,13 @@ static void write_reduction(Entry *e, const char *combine) {
 
 static void write_scan(Entry *e, const char *combine) {
     Text *out = &e->text;
-    text_line(out, "barrier();");
+    write_barrier(e);
     text_open(out, "for (uint kiln_step = 1u; kiln_step < kiln_lanes; kiln_step *= 2u)");
     text_line(out, "if (kiln_lane >= kiln_step)");
     text_line(out, "    kiln_state = %s(kiln_states[kiln_lane - kiln_step], kiln_state);", combine);
-    text_line(out, "barrier();");
+    write_barrier(e);
     text_line(out, "kiln_states[kiln_lane] = kiln_state;");
-    text_line(out, "barrier();");
+    write_barrier(e);
     text_close(out, "}");
     store_state(e, offsetof(kiln_rt_control, thread_prefixes), "(uint64_t(kiln_group) * kiln_lanes + kiln_lane)",
                 format("kiln_lane > 0u ? kiln_states[kiln_lane - 1u] : %s()", glsl_function(e->m, e->kernel->start)));

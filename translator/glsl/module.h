@@ -86,6 +86,8 @@ void write_lookup_end(Module *m, Text *out);
 const char *operation_text(Module *m, const Stmt *stmt, StringList arguments);
 const char *stack_address_text(Module *m);
 const char *fence_text(Module *m);
+/* The one way to write a barrier, since its form depends on the memory model. */
+const char *barrier_text(Module *m, int variant);
 const char *atomic_function(Module *m, const Stmt *stmt);
 
 /* large_moves.c */

@@ -23,7 +23,7 @@ static const char *barrier_function(Module *m) {
     return name;
 }
 
-static const char *barrier_text(Module *m, int variant) {
+const char *barrier_text(Module *m, int variant) {
     if (m->coherence) /* in Vulkan's memory model, `barrier()` makes nothing visible */
         return format("%s()", barrier_function(m));
     return variant == BARRIER_OF_SHARED ? "barrier()" : "groupMemoryBarrier(); barrier()";

@@ -26,6 +26,10 @@ void insert_text(Edits *edits, SourceFile *file, size_t offset, const char *text
     PUSH(*edits_of(edits, file), (Edit){offset, offset, text, NULL, edits->count++});
 }
 
+void insert_text_first(Edits *edits, SourceFile *file, size_t offset, const char *text) {
+    PUSH(*edits_of(edits, file), (Edit){offset, offset, text, NULL, -++edits->count});
+}
+
 void erase_text(Edits *edits, TextRange range) {
     PUSH(*edits_of(edits, range.file), (Edit){range.begin, range.end, "", NULL, edits->count++});
 }

@@ -12,6 +12,8 @@ typedef struct {
 
 /* Insertions at one place come out in the order in which they were made. */
 void insert_text(Edits *edits, SourceFile *file, size_t offset, const char *text);
+/* Ahead of the others at this place: for the end of something that lies within what they end. */
+void insert_text_first(Edits *edits, SourceFile *file, size_t offset, const char *text);
 /* Insertions inside the range go with it. */
 void erase_text(Edits *edits, TextRange range);
 /* Writes the file, edited, with the user's headers in place of their #includes. */

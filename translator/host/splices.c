@@ -209,6 +209,12 @@ static const Sharing *sharing_of(const HostWriter *h, TextRange call_text) {
     return NULL;
 }
 
+/* A condition or a value that already has text around it may begin or end just where the call does. */
+static void surround_call(HostWriter *h, TextRange text, const char *before, const char *after) {
+    insert_text(&h->edits, text.file, text.begin, before);
+    insert_text_first(&h->edits, text.file, text.end, after);
+}
+
 void splice_call_sites(HostWriter *h) {
     FOR_EACH (site, h->plan->program->call_sites) {
         const Sharing *sharing = sharing_of(h, site.text);
@@ -216,11 +222,11 @@ void splice_call_sites(HostWriter *h) {
                                     site.span.line, sharing != NULL);
         const char *value = sharing && site.has_value ? global_name(&h->file, NULL, "value") : NULL;
         if (value)
-            surround(h, site.text, format("__extension__({ __auto_type %s = %s", value, before),
-                     format("); %sKILN_RT_MAY_BE_UNUSED(%s); })", sharing->after_call, value));
+            surround_call(h, site.text, format("__extension__({ __auto_type %s = %s", value, before),
+                          format("); %sKILN_RT_MAY_BE_UNUSED(%s); })", sharing->after_call, value));
         else if (sharing)
-            surround(h, site.text, format("__extension__({ %s", before), format("); %s})", sharing->after_call));
+            surround_call(h, site.text, format("__extension__({ %s", before), format("); %s})", sharing->after_call));
         else
-            surround(h, site.text, before, ")");
+            surround_call(h, site.text, before, ")");
     }
 }

@@ -1,5 +1,6 @@
 // Compute functions and helpers with loops, called from any part of a host statement.
 // parallel: in_conditions 16384
+// parallel: at_ends_of_conditions 16384
 // parallel: beside_array_reads 16384
 // parallel: through_a_helper 16384
 // parallel: on_a_local 300
@@ -171,6 +172,15 @@ KILN_COMPUTE long in_conditions(int n, int *a, int *b) {
     return sum(n, a) + sum(n, b);
 }
 
+KILN_COMPUTE long at_ends_of_conditions(int n, int *a, int *b) {
+    int t = 0;
+    while (t < 3 && a[t] != 12345 && sum(n, a))
+        t++;
+    for (; t < 5; t++, b[0] += t, increment(n, b))
+        increment(n, a);
+    return t;
+}
+
 KILN_COMPUTE long beside_array_reads(int n, int *a, int *c) {
     long r = 0;
     for (int t = 0; t < 10; t++) {
@@ -298,6 +308,7 @@ KILN_COMPUTE long swapped_members(int n, float *x, float *y) {
 int main(void) {
     for (Arrays d = {0}; next_shape(&d);) {
         SHOW(d, in_conditions(d.n, d.a, d.b));
+        SHOW(d, at_ends_of_conditions(d.n, d.a, d.b));
         SHOW(d, beside_array_reads(d.n, d.a, d.c));
         RUN(d, through_a_helper(d.n, d.a));
         SHOW(d, on_a_local());

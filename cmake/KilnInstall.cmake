@@ -15,7 +15,9 @@ install(FILES "${PROJECT_SOURCE_DIR}/README.md" DESTINATION "${CMAKE_INSTALL_DAT
 install(EXPORT KilnTargets NAMESPACE Kiln:: DESTINATION "${package_dir}")
 
 write_basic_package_version_file("${PROJECT_BINARY_DIR}/package/KilnConfigVersion.cmake" COMPATIBILITY SameMajorVersion)
-install(FILES "${PROJECT_BINARY_DIR}/package/KilnConfigVersion.cmake" "${CMAKE_CURRENT_LIST_DIR}/KilnConfig.cmake"
+file(RELATIVE_PATH include_from_package "${CMAKE_INSTALL_FULL_LIBDIR}/cmake/Kiln" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+configure_file("${CMAKE_CURRENT_LIST_DIR}/KilnConfig.cmake.in" "${PROJECT_BINARY_DIR}/package/KilnConfig.cmake" @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/package/KilnConfigVersion.cmake" "${PROJECT_BINARY_DIR}/package/KilnConfig.cmake"
               "${CMAKE_CURRENT_LIST_DIR}/KilnAddSources.cmake" "${CMAKE_CURRENT_LIST_DIR}/KilnTranslate.cmake"
         DESTINATION "${package_dir}")
 

@@ -10,6 +10,12 @@ from harness import tracing
 from harness.tools import TESTS, Build, succeed
 
 SUPPORT = ["support/common.c", "support/table.c", "support/wav.c"]
+PROJECT = """cmake_minimum_required(VERSION 3.22)
+project(App C)
+find_package(Kiln REQUIRED)
+add_library(fft OBJECT)
+kiln_add_sources(fft fft.c)
+"""
 
 
 class Packages(unittest.TestCase):
@@ -45,6 +51,14 @@ class Packages(unittest.TestCase):
         self.assert_fft_runs()
         self.assertEqual({page.stem for page in (prefix / "share/man/man1").iterdir()},
                          {program.name for program in (prefix / "bin").iterdir()})
+        self.assert_found_through_lib(prefix.parent)
+
+    def assert_found_through_lib(self, root: Path) -> None:
+        """Debian's /lib is a link, and CMake looks there first if /bin comes first on PATH."""
+        (root / "lib").symlink_to("usr/lib")
+        (self.work / "CMakeLists.txt").write_text(PROJECT)
+        succeed([Build.current.cmake, "-S", self.work, "-B", self.work / "build", f"-DCMAKE_PREFIX_PATH={root}"])
+        self.assertIn(f"Kiln_DIR:PATH={root}/lib/", (self.work / "build/CMakeCache.txt").read_text())
 
     def test_tarball(self) -> None:
         package = self.pack("TGZ", "kiln-*.tar.gz")

@@ -38,6 +38,8 @@ static kiln_status check_module(const VulkanDevice *device, const kiln_rt_nest *
     for (size_t i = 0; i < capabilities.count && !missing; i++)
         missing = kiln_vk_missing_feature(device->adapter, capabilities.at[i]);
     free(capabilities.at);
+    if (!missing && !device->adapter->features12.shaderSharedInt64Atomics && kiln_spirv_may_share_wide_atomics(module))
+        missing = "shaderSharedInt64Atomics (64-bit atomics or bins in shared memory)";
     if (missing)
         return FAIL(KILN_ERROR_UNSUPPORTED,
                     "%s lacks the feature %s, which the %s at %s:%d needs; do without it there, or use "

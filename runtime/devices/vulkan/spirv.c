@@ -3,7 +3,9 @@
 #include "devices/vulkan/spirv.h"
 
 enum { MAGIC = 0x07230203, HEADER_WORDS = 5 };
-enum { OP_ENTRY_POINT = 15, OP_EXECUTION_MODE = 16, OP_CAPABILITY = 17, OP_TYPE_FLOAT = 22 };
+enum { OP_ENTRY_POINT = 15, OP_EXECUTION_MODE = 16, OP_CAPABILITY = 17 };
+enum { OP_TYPE_INT = 21, OP_TYPE_FLOAT = 22, OP_TYPE_POINTER = 32 };
+enum { INT64_ATOMICS = 12, WORKGROUP_STORAGE = 4 };
 
 typedef struct {
     uint32_t capability, mode;
@@ -23,6 +25,8 @@ static const uint32_t *find(Module module, uint32_t opcode, const uint32_t *prev
 }
 
 static uint32_t least_length(uint32_t opcode) {
+    if (opcode == OP_TYPE_INT || opcode == OP_TYPE_POINTER)
+        return 4;
     if (opcode == OP_ENTRY_POINT || opcode == OP_EXECUTION_MODE || opcode == OP_TYPE_FLOAT)
         return 3;
     return opcode == OP_CAPABILITY ? 2 : 1;
@@ -44,6 +48,23 @@ Words kiln_spirv_capabilities(Module module) {
     for (const uint32_t *at = NULL; (at = find(module, OP_CAPABILITY, at));)
         PUSH(capabilities, at[1]);
     return capabilities;
+}
+
+static bool has_shared_type(Module module, uint32_t type) {
+    for (const uint32_t *at = NULL; (at = find(module, OP_TYPE_POINTER, at));)
+        if (at[2] == WORKGROUP_STORAGE && at[3] == type)
+            return true;
+    return false;
+}
+
+bool kiln_spirv_may_share_wide_atomics(Module module) {
+    bool has_atomics = false;
+    for (const uint32_t *at = NULL; (at = find(module, OP_CAPABILITY, at));)
+        has_atomics |= at[1] == INT64_ATOMICS;
+    for (const uint32_t *at = NULL; has_atomics && (at = find(module, OP_TYPE_INT, at));)
+        if (at[2] == 64 && has_shared_type(module, at[1]))
+            return true;
+    return false;
 }
 
 static unsigned float_widths(Module module) {

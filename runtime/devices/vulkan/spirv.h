@@ -19,6 +19,9 @@ typedef struct {
 /* Whether it is whole enough for the functions below. */
 bool kiln_spirv_is_sound(Module module);
 
+/* Whether it has 64-bit atomics, and such integers in shared memory. One capability stands for two features there. */
+bool kiln_spirv_may_share_wide_atomics(Module module);
+
 /* The caller frees the words of these two. */
 Words kiln_spirv_capabilities(Module module);
 /* A copy that asks for C's floating-point behaviour, as far as the device offers it. */

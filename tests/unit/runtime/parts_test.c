@@ -103,6 +103,17 @@ static void float_controls_are_added_for_widths_in_use(void **state UNUSED) {
     free(twice.at);
 }
 
+static void wide_atomics_in_shared_memory_are_noticed(void **state UNUSED) {
+    enum { CAPABILITY = 2 << 16 | 17, INTEGER = 4 << 16 | 21, POINTER = 4 << 16 | 32, SHARED = 4 };
+    for (uint32_t capability = 11; capability <= 12; capability++) /* Int64, Int64Atomics */
+        for (uint32_t shared_type = 1; shared_type <= 2; shared_type++) {
+            uint32_t words[] = {[5] = CAPABILITY, capability, INTEGER, 1,          32, 0, INTEGER, 2, 64, 0,
+                                POINTER,          3,          SHARED,  shared_type};
+            assert_int_equal(kiln_spirv_may_share_wide_atomics((Module){words, COUNT_OF(words)}),
+                             capability == 12 && shared_type == 2);
+        }
+}
+
 static void a_missing_feature_is_named(void **state UNUSED) {
     enum { FLOAT64 = 10, INT64 = 11 };
     Adapter adapter = {.features.shaderInt64 = VK_TRUE};
@@ -148,11 +159,15 @@ static void layouts_respect_the_device(void **state UNUSED) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        TEST(settings_follow_the_grammar),    TEST(sizes_take_units),
-        TEST(unreadable_pages_read_as_zeros), TEST(so_they_do_where_the_system_call_is_forbidden),
-        TEST(only_changed_bytes_are_stored),  TEST(float_controls_are_added_for_widths_in_use),
-        TEST(a_missing_feature_is_named),     TEST(the_disk_cache_is_never_misread),
-        TEST(layouts_respect_the_device)};
+    const struct CMUnitTest tests[] = {TEST(settings_follow_the_grammar),
+                                       TEST(sizes_take_units),
+                                       TEST(unreadable_pages_read_as_zeros),
+                                       TEST(so_they_do_where_the_system_call_is_forbidden),
+                                       TEST(only_changed_bytes_are_stored),
+                                       TEST(float_controls_are_added_for_widths_in_use),
+                                       TEST(wide_atomics_in_shared_memory_are_noticed),
+                                       TEST(a_missing_feature_is_named),
+                                       TEST(the_disk_cache_is_never_misread),
+                                       TEST(layouts_respect_the_device)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

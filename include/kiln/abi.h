@@ -156,12 +156,13 @@ typedef struct {
 } kiln_rt_kernel;
 
 enum {
-    KILN_RT_BATCHED = 1,         /* each thread runs `items` iterations; without this flag, `items` must be 1 */
-    KILN_RT_FAST_MATH = 2,       /* needs no float controls */
-    KILN_RT_STORES_POINTERS = 4, /* in memory or in its state. Since version 2, as are the next */
-    KILN_RT_IN_LANES = 8,        /* on the CPU, neighbouring iterations share vector instructions */
-    KILN_RT_LARGE_PARTS = 16,    /* and rows reuse each other's data, so that parts of many whole rows are best */
-    KILN_RT_WIDTHS_SHIFT = 8     /* the bits from here on are the sum of the widths of gang that it is built for */
+    KILN_RT_BATCHED = 1,           /* each thread runs `items` iterations; without this flag, `items` must be 1 */
+    KILN_RT_FAST_MATH = 2,         /* needs no float controls */
+    KILN_RT_STORES_POINTERS = 4,   /* in memory or in its state. Since version 2, as are the next */
+    KILN_RT_IN_LANES = 8,          /* on the CPU, neighbouring iterations share vector instructions */
+    KILN_RT_LARGE_PARTS = 16,      /* and rows reuse each other's data, so that parts of many whole rows are best */
+    KILN_RT_MAY_BYPASS_CACHE = 32, /* it asks kiln_rt_bypasses_cache */
+    KILN_RT_WIDTHS_SHIFT = 8       /* the bits from here on are the sum of the widths of gang that it is built for */
 };
 
 enum { KILN_RT_SHAPE_CONSTANTS = 16 };
@@ -222,6 +223,8 @@ kiln_u64 kiln_rt_stack_bytes(void);
 void *kiln_rt_thread_memory(kiln_u64 bytes);
 /* Of the widths of gang whose sum is given, the widest that this processor and KILN_CPU_ISA allow; 1 for none. */
 int kiln_rt_lanes(int widths);
+/* Whether the running kernel should store past the cache. The runtime then orders those stores with what follows. */
+int kiln_rt_bypasses_cache(void);
 /* The running nest's `workspace`. */
 void *kiln_rt_workspace(void);
 

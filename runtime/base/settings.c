@@ -155,6 +155,9 @@ static kiln_status read_memory_variables(void) {
     const char *stack = variable("KILN_STACK_SIZE", NULL);
     if (stack)
         TRY(kiln_parse_bytes(stack, "KILN_STACK_SIZE", &environment.stack_bytes));
+    const char *cache = variable("KILN_CPU_CACHE", NULL);
+    if (cache)
+        TRY(kiln_parse_bytes(cache, "KILN_CPU_CACHE", &environment.cpu_cache_bytes));
     return limit ? kiln_parse_bytes(limit, "KILN_MEMORY_LIMIT", &environment.memory_limit) : KILN_OK;
 }
 

@@ -34,7 +34,7 @@ typedef struct {
     bool forces_schedule;
     kiln_rt_schedule schedule;
     uint64_t memory_limit;
-    uint64_t stack_bytes, slices; /* 0 if not set */
+    uint64_t stack_bytes, cpu_cache_bytes, slices; /* 0 if not set */
     Setting setting;
     /* KILN_DEVICE can be overridden, so a mistake there is kept apart from one in the others. */
     kiln_status status;

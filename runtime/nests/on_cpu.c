@@ -1,5 +1,6 @@
 /* One stage of a slice on the CPU device, and what its kernel may ask of the runtime there. */
 #include "base/stats.h"
+#include "devices/cpu/caches.h"
 #include "devices/cpu/cpu.h"
 #include "memory/residency.h"
 #include "nests/stages.h"
@@ -111,6 +112,8 @@ kiln_status kiln_run_stage_on_cpu(NestRun *run, Stage *stage) {
                   .shape = &run->shape,
                   .flags = run->nest->kernel.flags,
                   .crew = run->is_serial ? CREW_ALONE : run->crew,
+                  .bypasses_cache = stage->kernel->flags & KILN_RT_MAY_BYPASS_CACHE &&
+                                    kiln_should_bypass_cache(&stage->footprint.pieces),
                   .first = run->slice.first,
                   .end = run->slice.end,
                   .prefixes = run->prefixes,

@@ -121,9 +121,10 @@ static void write_bins(CFile *file, const Nest *nest, Text *out, bool is_start) 
 static const char *flags_text(const Nest *nest, LaneChoice lanes) {
     if (!lanes.widths)
         return "";
-    return format(" | (KILN_BUILT_LANES & %d) << KILN_RT_WIDTHS_SHIFT%s%s", lanes.widths,
+    return format(" | (KILN_BUILT_LANES & %d) << KILN_RT_WIDTHS_SHIFT%s%s%s", lanes.widths,
                   lanes.is_across_iterations && !nest->grid ? " | KILN_RT_IN_LANES" : "",
-                  lanes.tile ? " | KILN_RT_LARGE_PARTS" : "");
+                  lanes.tile ? " | KILN_RT_LARGE_PARTS" : "",
+                  lanes.may_bypass_cache ? " | KILN_RT_MAY_BYPASS_CACHE" : "");
 }
 
 const char *write_cpu_kernel(CFile *file, const Nest *nest, const Kernel *kernel, const char **flags) {

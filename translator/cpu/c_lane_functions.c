@@ -6,6 +6,9 @@
 
 static const int widths[] = {16, 8, 4};
 
+/* A line that is stored partly past the cache and partly not, as at a row's ends, takes many times as long. */
+enum { LEAST_ROW_TO_BYPASS = 128 };
+
 static LaneWriter new_lane_writer(CFile *file, Text *out, int width, const Gangs *gangs) {
     LaneWriter w = {.scalar = new_c_writer(file, out), .width = width, .gangs = gangs};
     w.scalar.syntax.mark_line = NULL;
@@ -87,17 +90,21 @@ static void declare_locals(LaneWriter *w, const Function *function) {
 }
 
 /* Its copy of the arguments is one that no store can reach. */
-static const char *write_function(CFile *file, const Nest *nest, const Function *function, const char *stem,
-                                  int width) {
+static const char *write_function(CFile *file, const Nest *nest, const Function *function, const char *stem, int width,
+                                  bool may_bypass_cache) {
     Text text = {0};
     LaneWriter w = new_lane_writer(file, &text, width, NEW(Gangs, .count = 1, .shapes = new_shapes(NULL, NULL)));
     w.marks_lines = true;
+    w.may_bypass_cache = may_bypass_cache;
     const char *parameters = kernel_parameters(&w.scalar, nest, function, "kiln_given"),
                *name = global_name(file, NULL, format("%s_in_%d_lanes", stem, width)),
                *type = arguments_type(file, nest);
     text_open(&text, "static KILN_TARGET_%d %s %s(%s)", width,
               function->result ? c_type(file, function->result->type) : "void", name, parameters);
     text_line(&text, "const %s kiln_copy = *kiln_given, *const kiln_arguments = &kiln_copy;", type);
+    if (may_bypass_cache)
+        text_line(&text, "const kiln_u64 kiln_unfit = %s >= %d && kiln_rt_bypasses_cache() ? 15 : ~(kiln_u64)0;",
+                  c_expr(&w.scalar, variable(LAST(function->parameters))), LEAST_ROW_TO_BYPASS);
     declare_locals(&w, function);
     write_lane_statements(&w, function->body);
     if (function->result)
@@ -121,10 +128,12 @@ LaneChoice write_lane_functions(CFile *file, const Nest *nest, const Kernel *ker
         choice.widths |= widths[i];
         choice.least_rows[widths[i]] = planned.least_row;
         choice.is_across_iterations |= planned.least_row > 0;
-        choice.stretch = format("%s%s", choice.stretch, write_function(file, nest, planned.stretch, stem, widths[i]));
+        choice.may_bypass_cache |= planned.may_bypass_cache;
+        choice.stretch = format("%s%s", choice.stretch,
+                                write_function(file, nest, planned.stretch, stem, widths[i], planned.may_bypass_cache));
         if (planned.tile)
             choice.tile = format("%s%s", choice.tile ? choice.tile : "",
-                                 write_function(file, nest, planned.tile, format("%s_tile", stem), widths[i]));
+                                 write_function(file, nest, planned.tile, format("%s_tile", stem), widths[i], false));
     }
     return choice;
 }

@@ -124,6 +124,14 @@ static const char *stored_bits(LaneWriter *w, const Stmt *store, int gang) {
     return to_bits_text(w, store->value->type, lanes_text(w, store->value, gang));
 }
 
+static void write_register(const GangAccess *a, int64_t element, const char *bits) {
+    const char *at = first_text(a, element);
+    text_line(a->w->scalar.syntax.out, "%s;",
+              a->w->may_bypass_cache && a->size >= 4
+                  ? lane_name(a->w, "bypass_%d(%s, %s, kiln_unfit)", a->bits, at, bits)
+                  : lane_name(a->w, "store_%d(%s, %s)", a->bits, at, bits));
+}
+
 static void write_registers(const GangAccess *a, Block stores) {
     int count = per_register(a), ways = stores.count, from[16];
     for (int half = 0; half < a->w->width / count; half++) {
@@ -135,9 +143,7 @@ static void write_registers(const GangAccess *a, Block stores) {
         for (int part = 0; part < ways; part++) {
             for (int i = 0; i < count; i++)
                 from[i] = (part * count + i) % ways * count + (part * count + i) / ways;
-            text_line(a->w->scalar.syntax.out, "%s;",
-                      lane_name(a->w, "store_%d(%s, %s)", a->bits, first_text(a, (int64_t)(half * ways + part) * count),
-                                shuffled(members, from, count)));
+            write_register(a, (int64_t)(half * ways + part) * count, shuffled(members, from, count));
         }
     }
 }

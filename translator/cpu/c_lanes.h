@@ -10,6 +10,7 @@ typedef struct {
     const Gangs *gangs; /* that run the code at hand; outside them, one whose shapes are all uniform */
     Table copies;       /* what names each gang's copy of a variable */
     bool marks_lines;
+    bool may_bypass_cache; /* `kiln_unfit` holds the bits of an address that forbid it */
 } LaneWriter;
 
 /* The name of the masks of the lanes that are on, without the gang's number; null where all are. */

@@ -54,7 +54,7 @@ typedef struct {
     /* Each chooses a function by the variable `lanes`, and lacks only its last operand. `tile` may be null. */
     const char *stretch, *tile;
     int least_rows[16 + 1], whole_row; /* as in LaneKernel; the first by width */
-    bool is_across_iterations;
+    bool is_across_iterations, may_bypass_cache;
 } LaneChoice;
 LaneChoice write_lane_functions(CFile *file, const Nest *nest, const Kernel *kernel, const char *stem);
 

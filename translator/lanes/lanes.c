@@ -5,7 +5,7 @@
 #include "lanes/library.h"
 #include "lanes/prepare.h"
 
-enum { START_COST = 6, MERGE_COST = 12, PARALLEL_PASSES = 256, GROUP_ROW = 32 };
+enum { START_COST = 6, MERGE_COST = 12, PARALLEL_PASSES = 256, GROUP_ROW = 32, MOST_BYPASSING_STORES = 4 };
 /* Scalar code is smaller, and its cost is better known. */
 static const double least_gain = 1.1;
 
@@ -148,6 +148,21 @@ static const char *refusal_of_kernel(const LanePlanner *planner, const Nest *nes
     return NULL;
 }
 
+/* A processor gathers only a few lines at a time on their way to memory. */
+static bool fills_few_arrays(const Nest *nest) {
+    int stores = 0;
+    FOR_EACH (store, nest->footprint.boxes) {
+        if (!store->access->is_write || store->access->is_on_host)
+            continue;
+        FOR_EACH (other, nest->footprint.boxes)
+            if (!other->access->is_write && other->access->family == store->access->family)
+                return false;
+        if (!store->axes.count || store->is_scanned || ++stores > MOST_BYPASSING_STORES)
+            return false;
+    }
+    return stores > 0 && nest->is_straight && !nest->survey;
+}
+
 LaneKernel plan_lanes(LanePlanner *planner, const Nest *nest, const Kernel *kernel, int width) {
     Vectoriser v = {.planner = planner, .nest = nest, .width = width};
     const char *refusal = refusal_of_kernel(planner, nest, kernel);
@@ -167,6 +182,7 @@ LaneKernel plan_lanes(LanePlanner *planner, const Nest *nest, const Kernel *kern
     if (v.result.tile || find_stmt(body, STMT_BLOCK)) {
         v.result.stretch = duplicate(prepared, sizeof *prepared);
         v.result.stretch->body = round_products(body);
+        v.result.may_bypass_cache = fills_few_arrays(nest);
     }
     return v.result;
 }

@@ -46,6 +46,7 @@ typedef struct {
     int least_row;
     /* If not 0, all rows are this long, and the stretch runs whole ones from its row counter on. */
     int whole_row;
+    bool may_bypass_cache; /* the stretch only fills a few arrays, so their old contents need not be fetched */
     LIST(LaneVerdict) verdicts;
 } LaneKernel;
 

@@ -14,8 +14,8 @@
 
 #include <stdlib.h>
 
-enum { CACHE_LINE = 64, STRIP = 8 };
-enum { MOST_NODES = 160, MOST_SUMS = 2, LEAST_LOADS = 8, MOST_PANEL_BYTES = 8 << 20 };
+enum { CACHE_LINE = 64, STRIP = 8, NARROW_STRIP = 16 };
+enum { MOST_NODES = 160, LEAST_LOADS = 8, MOST_PANEL_BYTES = 8 << 20 };
 
 typedef struct {
     Vectoriser *v;
@@ -159,6 +159,18 @@ static void add_packed_strips(Tiling *t, Block *out) {
                  strips));
 }
 
+/* Half of the processor's vector registers hold a tile's sums. */
+static int sums_in_a_row(int width) { return (width == 16 ? 32 : 16) / 2 / TILE_ROWS; }
+
+/* Strips of one gang take the columns that are left, which would otherwise cost as much as several wide strips. */
+static void add_wide_and_narrow_strips(Tiling *t, Block *out) {
+    add_packed_strips(t, out);
+    if (t->gangs * t->v->width <= NARROW_STRIP)
+        return;
+    t->gangs = 1;
+    add_packed_strips(t, out);
+}
+
 /* As in a transposition: each column has its own cache line, which the next row goes on with. */
 static bool walks_down_columns(const Tiling *t, const Shapes *by_column) {
     Shapes *by_row = new_shapes(t->row, number(0));
@@ -211,9 +223,9 @@ Function *plan_tile(Vectoriser *v, const Function *iteration) {
         PUSH(tile->parameters, iteration->parameters.items[i]);
     t.rows = add_parameter(tile, "rows");
     t.columns = add_parameter(tile, "columns");
-    t.gangs = registers ? MOST_SUMS / registers : 0;
+    t.gangs = registers ? sums_in_a_row(v->width) / registers : 0;
     if (t.packed.count && t.gangs)
-        add_packed_strips(&t, &tile->body);
+        add_wide_and_narrow_strips(&t, &tile->body);
     else if (!find_stmt(t.body, STMT_LOOP) && walks_down_columns(&t, shapes))
         add_plain_strips(&t, &tile->body);
     return tile->body.count > 1 ? tile : NULL;

@@ -30,6 +30,35 @@ KILN_V_ACCESSES(16)
 KILN_V_ACCESSES(32)
 KILN_V_ACCESSES(64)
 
+/* Stores a register past the cache, unless its address has any of the bits `unfit_`. It goes in pieces of 16 bytes,
+ * which is all the alignment that malloc gives; the processor puts whole lines together from them. */
+#define KILN_V_PIECE(a_, at_) __builtin_shufflevector(a_, a_, KILN_V_WORD(at_), KILN_V_WORD(at_ + 1))
+#define KILN_V_WORD(at_) (at_) % (KILN_V_LANES / 2)
+#ifdef __clang__
+#define KILN_V_BYPASS(at_, piece_) __builtin_nontemporal_store(piece_, at_)
+#else
+#define KILN_V_BYPASS __builtin_ia32_movntdq
+#endif
+KILN_V_INLINE void KILN_V(_bypass_64)(char *at_, KILN_R64 a_, kiln_u64 unfit_) {
+#ifdef __x86_64__
+    typedef long long piece_ __attribute__((__vector_size__(16), __may_alias__));
+    if (!((kiln_u64)at_ & unfit_)) {
+        KILN_V_BYPASS((piece_ *)at_, (piece_)KILN_V_PIECE(a_, 0));
+        if (KILN_V_LANES > 4)
+            KILN_V_BYPASS((piece_ *)at_ + 1, (piece_)KILN_V_PIECE(a_, 2));
+        if (KILN_V_LANES > 8) {
+            KILN_V_BYPASS((piece_ *)at_ + 2, (piece_)KILN_V_PIECE(a_, 4));
+            KILN_V_BYPASS((piece_ *)at_ + 3, (piece_)KILN_V_PIECE(a_, 6));
+        }
+        return;
+    }
+#endif
+    KILN_V(_store_64)(at_, a_);
+}
+KILN_V_INLINE void KILN_V(_bypass_32)(char *at_, KILN_I32 a_, kiln_u64 unfit_) {
+    KILN_V(_bypass_64)(at_, (KILN_R64)a_, unfit_);
+}
+
 #define KILN_V_GATHER_BY_LANE(linkage_, name_, size_)                                                                  \
     linkage_ KILN_V_GANG_##size_ KILN_V(name_##size_)(KILN_I64 at_, KILN_MASK m_) {                                    \
         KILN_V_GANG_##size_ a_ = {0};                                                                                  \

@@ -2,6 +2,7 @@
 #include "devices/cpu/cpu.h"
 
 #include "base/stats.h"
+#include "devices/cpu/caches.h"
 #include "devices/cpu/pool.h"
 
 #include <sched.h>
@@ -85,6 +86,10 @@ static uint64_t part_size(const CpuJob *job) {
 
 size_t kiln_cpu_part_count(const CpuJob *job) { return divide_up(iterations_of(job), part_size(job)); }
 
+static _Thread_local bool bypasses_cache;
+
+int kiln_rt_bypasses_cache(void) { return bypasses_cache; }
+
 static void run_part(void *context, size_t task) {
     const Cut *cut = context;
     size_t part = cut->parts_done + task;
@@ -93,9 +98,12 @@ static void run_part(void *context, size_t task) {
     unsigned state_size = job->kernel->state_size;
     if (job->before_part)
         job->before_part(job->context, part);
+    bypasses_cache = job->bypasses_cache;
     job->kernel->run_on_cpu(job->args, (kiln_i64)first, (kiln_i64)min_u64(cut->end, first + cut->size),
                             state_size ? job->states + part * state_size : NULL,
                             job->prefixes ? job->prefixes + part * job->prefix_size : NULL);
+    if (job->bypasses_cache)
+        kiln_finish_bypassing();
     if (job->after_part)
         job->after_part(job->context, part);
 }

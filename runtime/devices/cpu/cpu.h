@@ -21,6 +21,7 @@ typedef struct {
     const kiln_rt_shape *shape;
     unsigned flags; /* of the nest's main kernel, whose parts a survey shares */
     Crew crew;
+    bool bypasses_cache;
     uint64_t first, end;  /* the iterations to run; an `end` of 0 stands for the shape's */
     char *states;         /* out: one for each part */
     const char *prefixes; /* one for each part, or null */

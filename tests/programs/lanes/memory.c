@@ -1,4 +1,6 @@
 // Accesses that are interleaved, indexed, clamped or wrapped, in arrays that touch a page which faults.
+// The cache is said to be tiny, so that aligned stores in long rows bypass it.
+// env: KILN_CPU_CACHE=64
 // parallel: turn 2135
 // lanes: turn middles grey look_up differences blur flat_ring channels transpose sharpen stepped
 #include "parts/fenced.h"

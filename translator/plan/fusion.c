@@ -21,12 +21,14 @@ static int written_boxes(const Nest *nest) {
     return count;
 }
 
+/* An exclusive store's value reaches the next iteration, as it must within one loop but not from a later loop. */
 static bool is_plain_nest(const Nest *nest) {
     if (!nest || !nest->is_straight || nest->parallel.count != 1 || nest->parallel.items[0]->stmt->is_asserted ||
         nest->survey || nest->bins.count || find_stmt(nest->kernel.iteration->body, STMT_DEVICE))
         return false;
     FOR_EACH (box, nest->footprint.boxes)
-        if (box->is_scanned || !has_bounds(box) || (box->access->is_on_host && box->access->is_write))
+        if (box->is_scanned || !has_bounds(box) || box->access->is_exclusive ||
+            (box->access->is_on_host && box->access->is_write))
             return false;
     return true;
 }

@@ -4,6 +4,7 @@
 // kernels: descend 1
 // kernels: descend_overlapping 3
 // kernels: shifted 2
+// kernels: saved_first 2
 // kernels: normalise 2
 #include "parts/fenced.h"
 #include <kiln.h>
@@ -31,6 +32,13 @@ KILN_COMPUTE void shifted(int n, int *a, int *b) {
         b[i] = a[i + 1];
 }
 
+KILN_COMPUTE void saved_first(int n, const int *p, int *a, int *b) {
+    for (int i = 1; i < n; i++)
+        b[i] = a[i - 1];
+    for (int i = 1; i < n; i++)
+        a[i] = p[i];
+}
+
 KILN_COMPUTE void normalise(int n, int *a) {
     int sum = 0;
     for (int i = 0; i < n; i++)
@@ -47,6 +55,7 @@ int main(void) {
     RUN(printf("%ld\n", descend(N, p, p, x, r)), r);
     RUN(printf("%ld\n", descend_overlapping(N, p, x + 1, x, r)), r);
     RUN(shifted(N, x, r), r);
+    RUN(saved_first(N, p, x, r), r);
     RUN(normalise(N, r), r);
     return 0;
 }

@@ -95,27 +95,47 @@ static void promote_write(void *context, const Stmt *stmt, const Stmt *original,
     write_cells(context, original->target, value, out);
 }
 
-static bool is_invariant(const Expr *expr, VarList changed) {
-    FOR_EACH (each, expr->operands)
-        if (!is_invariant(each, changed))
-            return false;
-    return expr->kind != EXPR_ADDRESS && !CONTAINS(changed, expr->var);
-}
+/* What a loop is seen to change. The tests at the call catch the same under other names. */
+typedef struct {
+    VarList variables;
+    ExprList places;
+} Changes;
 
-/* Whether the code indexes the array that `root` points into, or with `by_store`, stores into it so. */
-static bool is_indexed(Block code, const Expr *root, VarList changed, bool by_store) {
-    ExprList places = by_store ? (ExprList){0} : all_expressions(code);
-    Block all = by_store ? all_statements(code) : (Block){0};
+static Changes changes_in(Block loop) {
+    Changes changes = {.variables = changed_variables(loop)};
+    VarList addressed = addressed_variables(loop);
+    FOR_EACH (var, addressed)
+        PUSH(changes.variables, var);
+    Block all = all_statements(loop);
     FOR_EACH (stmt, all)
         if (is_store(stmt))
-            PUSH(places, stmt->target);
-    FOR_EACH (place, places) {
-        if (place->kind != EXPR_DEREF || !same_expr(root_pointer(operand(place, 0)), root))
-            continue;
-        if (by_store ? !is_invariant(operand(place, 0), changed)
-                     : origin_of(operand(place, 0), &(int64_t){0})->kind == EXPR_OFFSET)
+            PUSH(changes.places, stmt->target);
+    return changes;
+}
+
+static bool is_invariant(const Expr *expr, const Changes *changes) {
+    FOR_EACH (each, expr->operands)
+        if (!is_invariant(each, changes))
+            return false;
+    if (expr->kind == EXPR_DEREF)
+        return !has_same(changes->places, expr);
+    return expr->kind != EXPR_ADDRESS && !CONTAINS(changes->variables, expr->var);
+}
+
+/* Whether the code indexes the array that `root` points into. */
+static bool is_indexed(Block code, const Expr *root) {
+    ExprList all = all_expressions(code);
+    FOR_EACH (place, all)
+        if (place->kind == EXPR_DEREF && same_expr(root_pointer(operand(place, 0)), root) &&
+            origin_of(operand(place, 0), &(int64_t){0})->kind == EXPR_OFFSET)
             return true;
-    }
+    return false;
+}
+
+static bool has_moving_store(const Changes *changes, const Expr *root) {
+    FOR_EACH (place, changes->places)
+        if (same_expr(root_pointer(operand(place, 0)), root) && !is_invariant(operand(place, 0), changes))
+            return true;
     return false;
 }
 
@@ -133,7 +153,7 @@ static Promotion find_objects(Block code, bool only_locals) {
     VarList mentioned = mentioned_variables(code);
     FOR_EACH (var, mentioned)
         if (var->object && (!only_locals || var->object->storage == STORAGE_LOCAL) &&
-            !is_reached_atomically(code, variable(var)) && !is_indexed(code, variable(var), (VarList){0}, false) &&
+            !is_reached_atomically(code, variable(var)) && !is_indexed(code, variable(var)) &&
             leaf_count(var->object->type) <= (int64_t)4 * MOST_LEAVES)
             PUSH(p.origins, variable(var));
     return p;
@@ -141,18 +161,15 @@ static Promotion find_objects(Block code, bool only_locals) {
 
 static Promotion find_fixed_stores(Block loop) {
     Promotion p = {0};
-    VarList changed = changed_variables(loop), addressed = addressed_variables(loop);
-    FOR_EACH (var, addressed)
-        PUSH(changed, var);
-    Block all = all_statements(loop);
-    FOR_EACH (stmt, all) {
-        const Expr *pointer = is_store(stmt) ? operand(stmt->target, 0) : NULL;
-        if (!pointer || !is_invariant(pointer, changed) || is_reached_atomically(loop, root_pointer(pointer)))
+    Changes changes = changes_in(loop);
+    FOR_EACH (place, changes.places) {
+        const Expr *pointer = operand(place, 0);
+        if (!is_invariant(pointer, &changes) || is_reached_atomically(loop, root_pointer(pointer)))
             continue;
         /* A struct may have a sum beside an array, but `bins[0]++` belongs with `bins[k]++`. */
-        Cell cell = {.place = stmt->target};
+        Cell cell = {.place = place};
         cell.origin = origin_of(pointer, &cell.offset);
-        if (pointer->record || !is_indexed(loop, root_pointer(pointer), changed, true))
+        if (pointer->record || !has_moving_store(&changes, root_pointer(pointer)))
             PUSH(p.written, cell);
     }
     return p;

@@ -171,41 +171,35 @@ static Box *make_box(const Footprint *footprint, const Access *access, Bounder b
     return box;
 }
 
-static Box *find_twin(Table *twins, const Access *access, Box *box) {
-    if (access->is_blurred && !access->expr->is_atomic) {
-        void **slot = table_slot(&twins[16 + access->is_write], (const void *)&access->base, sizeof(Atom *));
-        return *slot = *slot ? *slot : box;
+/* Where the box is kept that stands for all reads like this one. A blurred object has one for its writes too. */
+static Box **twin_slot(Table *twins, const Access *access) {
+    uintptr_t key[8] = {(uintptr_t)access->base, access->is_write};
+    if (!access->is_blurred || access->expr->is_atomic) {
+        bool is_unique = !access->base || access->is_write || access->is_on_host || access->expr->is_atomic ||
+                         as_update(access->stmt);
+        key[1] = 2u + access->is_leaf + 2u * access->follows_store + 4u * access->is_relied_on;
+        const void *parts[] = {access->offset,     access->context, access->expr->type,
+                               access->extent_end, access->value,   is_unique ? access : NULL};
+        for (int i = 0; i < COUNT_OF(parts); i++)
+            key[2 + i] = (uintptr_t)parts[i];
     }
-    const void *key[] = {access->base,
-                         access->offset,
-                         access->context,
-                         access->expr->type,
-                         access->extent_end,
-                         access->value,
-                         access->is_write || access->expr->is_atomic || as_update(access->stmt) ? access : NULL};
-    int flags = access->is_on_host + 2 * access->is_leaf + 4 * access->follows_store + 8 * access->is_relied_on;
-    void **slot = table_slot(&twins[flags], (const void *)key, sizeof key);
-    if (!*slot && access->base)
-        *slot = box;
-    return *slot;
+    return (Box **)table_slot(twins, key, sizeof key);
 }
 
 Footprint find_boxes(const Run *run, const Loop *sliced) {
     Footprint footprint = {0};
     Bounder bounder = {.sliced = sliced, .before = INT_MAX};
-    Table twins[18] = {0};
+    Table twins = {0};
     FOR_EACH (access, run->accesses)
         if (access->is_used && access->base)
             PUSH(bounder.scannable, access);
     FOR_EACH (access, run->accesses) {
         if (is_in_frame(access) || (access->is_leaf && !access->is_relied_on) || access->size == 0)
             continue;
-        Box *box = find_twin(twins, access, NULL);
-        if (!box) {
-            PUSH(footprint.boxes, box = make_box(&footprint, access, bounder));
-            find_twin(twins, access, box);
-        }
-        map_set(&footprint.box_of, access, box);
+        Box **box = twin_slot(&twins, access);
+        if (!*box)
+            PUSH(footprint.boxes, *box = make_box(&footprint, access, bounder));
+        map_set(&footprint.box_of, access, *box);
     }
     FOR_EACH (assumption, run->assumptions) {
         Bounder fresh = bounder;

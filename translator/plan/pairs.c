@@ -24,10 +24,16 @@ bool are_distinct_objects(const Access *a, const Access *b) {
     return first && second && first != second && !equal(first->name, second->name);
 }
 
-static bool are_one_cell(const Access *a, const Access *b) {
-    return a->is_on_host && b->is_on_host &&
-           (a == b ||
-            (a->is_write != b->is_write && a->base == b->base && a->offset == b->offset && a->size == b->size));
+/* The host stores a cell after the loop. That does no harm to the cell's own load, nor to the user's initialiser, but
+ * any other read of it was taken out of the loop, and would miss what the loop stores. */
+static bool are_one_cell(const Candidate *c, const Access *write, const Access *other) {
+    if (!write->is_on_host || !other->is_on_host || other->is_write)
+        return write->is_on_host && write == other;
+    const Expr *target = other->stmt->target;
+    bool is_own_load = target && other->expr == other->stmt->value && same_expr(target, write->stmt->value);
+    bool is_initialiser = !target || (!is_store(other->stmt) && !CONTAINS(c->cells, target->var));
+    return (is_own_load || is_initialiser) && write->base == other->base && write->offset == other->offset &&
+           write->size == other->size;
 }
 
 /* Whether they must not meet at all, not even within one iteration. */
@@ -113,7 +119,7 @@ static Need judge(const Candidate *c, const Box *write, const Box *other) {
     const Access *a = write->access, *b = other->access;
     bool never_meet = must_never_meet(a, b, c->parallel), is_bounded = write->axes.count && other->axes.count;
     bool is_asserted = c->parallel.items[0]->stmt->is_asserted;
-    if (are_one_cell(a, b) || are_distinct_objects(a, b) || (a->bins && a->bins == b->bins) || commute(c, a, b))
+    if (are_one_cell(c, a, b) || are_distinct_objects(a, b) || (a->bins && a->bins == b->bins) || commute(c, a, b))
         return NEED_NOTHING;
     if (is_wholly_asserted(c, a) && (!never_meet || !a->base || !b->base || (!is_bounded && a->family != b->family)))
         return NEED_NOTHING;

@@ -50,7 +50,7 @@ typedef struct {
     Subject subject; /* its code is the loop alone */
     const Stmt *loop;
     VarList live;        /* changed here, and read afterwards or stored by the epilogue */
-    VarList cells;       /* stand for memory that the prologue reads and the epilogue writes */
+    VarList cells;       /* stand for memory that the prologue reads ahead, and the epilogue may write */
     ExprList exclusive;  /* stores whose value is handed to the next iteration in a variable */
     VarList copied_back; /* scratch variables that the last iteration stores */
     bool has_gathered_updates;

@@ -40,6 +40,7 @@ static void replace_loop(Candidate *c, Block code) {
 
 static void apply(Candidate *c, Forward *f) {
     f->running = new_var(f->load->name ? f->load->name : "running", f->load->type, f->load->span);
+    PUSH(c->cells, f->running);
     PUSH(c->subject.prologue, declare(f->running));
     PUSH(c->subject.prologue, assign(variable(f->running), f->load));
     replace_loop(c, rewrite_block(&(Rewriter){f, read_running, keep_running}, c->subject.code));

@@ -2,6 +2,7 @@
 // parallel: by_pointer 16384
 // parallel: two_outputs 16384
 // parallel: count_in_memory 16384
+// parallel: length_in_struct 16384
 // parallel: up_to_a_limit 16384
 // parallel: counted_first 16384
 // parallel: into_two_arrays 16384
@@ -45,6 +46,19 @@ KILN_COMPUTE void count_in_memory(int n, int *a, int *b, int *c) {
     for (int i = 0; i < n; i++)
         if (a[i] > 0)
             c[(*b)++] = i;
+}
+
+typedef struct {
+    int length, *items;
+} List;
+
+KILN_COMPUTE long length_in_struct(int n, int *a, List *list) {
+    for (int i = 0; i < n; i++)
+        if (a[i] > 0) {
+            list->items[list->length] = i;
+            list->length++;
+        }
+    return list->length;
 }
 
 KILN_COMPUTE long up_to_a_limit(int n, int side, int *a, int *c) {
@@ -194,6 +208,7 @@ int main(void) {
         SHOW(d, by_pointer(d.n, d.a, d.c));
         SHOW(d, two_outputs(d.n, d.a, d.c, d.x, d.z));
         RUN(d, count_in_memory(d.n, d.a, d.b, d.c));
+        SHOW(d, length_in_struct(d.n, d.a, &(List){0, d.c}));
         SHOW(d, up_to_a_limit(d.n, d.side, d.a, d.c));
         SHOW(d, counted_first(d.n, d.a, d.c));
         SHOW(d, into_two_arrays(d.n, d.a, d.b, d.c));

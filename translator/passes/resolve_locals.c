@@ -10,6 +10,11 @@ static const Expr *as_type(const Expr *place, const Type *type) {
     return place;
 }
 
+static bool is_at_start(const Expr *place) {
+    return place->kind == EXPR_VARIABLE ||
+           ((place->kind == EXPR_MEMBER || is_constant(operand(place, 1), 0)) && is_at_start(operand(place, 0)));
+}
+
 /* The element `count` places after `place`. It may lie in another row: people walk a matrix as one flat array. */
 static const Expr *step_by(const Expr *place, const Expr *count) {
     if (place->kind == EXPR_MEMBER && part_count(operand(place, 0)->type) == 1 &&
@@ -20,13 +25,15 @@ static const Expr *step_by(const Expr *place, const Expr *count) {
     if (place->kind != EXPR_ELEMENT)
         return NULL;
     const Expr *row = operand(place, 0), *index = binary(OP_ADD, operand(place, 1), count);
-    const Expr *length = integer_constant(int32_type(), row->type->length);
-    const Expr *other_row = row->type->length ? step_by(row, binary(OP_DIVIDE, index, length)) : NULL;
-    if (!other_row)
+    if (row->type->size == 0)
         return element(row, index);
-    /* A step backwards would need division that rounds down. */
-    bool goes_forwards = is_constant(operand(place, 1), 0) && (count->kind != EXPR_CONSTANT || count->integer >= 0);
-    return goes_forwards ? element(other_row, binary(OP_REMAINDER, index, length)) : NULL;
+    /* Division must round down for a step backwards, so it counts from before the variable's start. */
+    int64_t rows_before = is_at_start(place) ? 0 : root_variable(place)->type->size / row->type->size;
+    const Expr *length = integer_constant(int32_type(), row->type->length);
+    const Expr *raised = binary(OP_ADD, index, integer_constant(int32_type(), rows_before * row->type->length));
+    const Expr *other_row = step_by(
+        row, binary(OP_SUBTRACT, binary(OP_DIVIDE, raised, length), integer_constant(int32_type(), rows_before)));
+    return other_row ? element(other_row, binary(OP_REMAINDER, raised, length)) : element(row, index);
 }
 
 static const Expr *place_at(const Expr *pointer) {

@@ -13,6 +13,7 @@
 // parallel: last_scratch 16384
 // parallel: last_pointer 16384
 // parallel: last_struct 16384
+// parallel: into_the_row_before 16384
 #include "parts/arrays.h"
 
 #include <kiln.h>
@@ -182,6 +183,17 @@ KILN_COMPUTE long last_struct(int n, int *a, int *b, int *c) {
     return s.n + (s.p ? s.p - b : 0);
 }
 
+KILN_COMPUTE void into_the_row_before(int n, int *a, int *b) {
+    for (int i = 0; i < n; i++) {
+        int m[3][4];
+        for (int j = 0; j < 3; j++)
+            for (int k = 0; k < 4; k++)
+                m[j][k] = a[i] + 4 * j + k;
+        const int *middle = &m[1][0];
+        b[i] = middle[b[i] % 12 - 4];
+    }
+}
+
 int main(void) {
     for (Arrays d = {0}; next_shape(&d);) {
         SHOW(d, sum_by_name(d.n, d.a));
@@ -201,5 +213,6 @@ int main(void) {
         SHOW(d, last_scratch(d.n, d.a, d.c));
         SHOW(d, last_pointer(d.n, d.a, d.c));
         SHOW(d, last_struct(d.n, d.a, d.b, d.c));
+        RUN(d, into_the_row_before(d.n, d.a, d.b));
     }
 }

@@ -34,6 +34,7 @@ typedef struct Access {
 
     bool is_used;      /* what it reads goes into an address or a loop's count, so it may be scanned */
     bool is_relied_on; /* the analysis takes what it reads to be what was there before the code ran */
+    bool is_stale;     /* it has an earlier read's `value` despite a store between them, and is not relied on */
     bool is_exclusive; /* the code takes what it writes to stay there */
     int bins;          /* as in Stmt */
 } Access;

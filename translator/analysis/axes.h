@@ -7,7 +7,7 @@
 
 #include "analysis/run.h"
 
-/* Sets each access's `table`, `family` and `axes`, and its `is_used` and `is_relied_on`.
+/* Sets each access's `table`, `family` and `axes`, and finds what is relied on.
  * One whose table cannot be told loses its base. */
 void find_axes(Run *run);
 

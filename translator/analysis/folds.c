@@ -54,12 +54,15 @@ static bool agrees(Flow *f, FoldKind kind, Op op, Function *callee) {
     return f->fold.kind == kind && f->fold.op == op && f->fold.callee == callee;
 }
 
+/* Fails where the statement may run without folding the value in. */
 static bool add_site(Flow *f, const Expr *value) {
+    if (f->is_conditional)
+        return false;
     FOR_EACH (site, f->fold.sites)
         if (site.stmt == f->stmt && site.operand == value)
             return true;
     PUSH(f->fold.sites, (FoldSite){f->stmt, value});
-    return !f->is_conditional;
+    return true;
 }
 
 static Form form_of(Flow *f, const Expr *expr);
@@ -113,6 +116,17 @@ static Op mirrored(Op op) {
                                  : OP_LESS_EQUAL;
 }
 
+static bool is_extreme(Flow *f, const Expr *test, const Expr *then, const Expr *otherwise);
+
+/* For a comparison that counts only where another condition holds too. */
+static bool is_guarded_extreme(Flow *f, const Expr *test, const Expr *then, const Expr *otherwise) {
+    bool outer = f->is_conditional;
+    f->is_conditional = true;
+    bool is_one = is_extreme(f, test, then, otherwise);
+    f->is_conditional = outer;
+    return is_one;
+}
+
 /* Whether `test ? then : otherwise` is the lesser or the greater of the fold so far and another value. */
 static bool is_extreme(Flow *f, const Expr *test, const Expr *then, const Expr *otherwise) {
     const Type *type = f->fold.var->type;
@@ -121,7 +135,7 @@ static bool is_extreme(Flow *f, const Expr *test, const Expr *then, const Expr *
     if (test->kind == EXPR_BINARY && test->op == OP_AND && peek_form(f, otherwise) == FORM_FOLDED)
         for (int side = 0; side < 2; side++)
             if (peek_form(f, operand(test, side)) == FORM_FREE)
-                return is_extreme(f, operand(test, !side), then, otherwise);
+                return is_guarded_extreme(f, operand(test, !side), then, otherwise);
     if (test->kind != EXPR_BINARY || !is_comparison(test->op) || test->op == OP_EQUAL || test->op == OP_NOT_EQUAL ||
         type == pointer_type())
         return false;

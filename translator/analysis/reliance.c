@@ -1,5 +1,7 @@
 #include "analysis/reliance.h"
 
+#include "ir/walk.h"
+
 static void add_loop_atoms(AtomList *atoms, const Loop *loop) {
     add_atoms(atoms, loop->count, true);
     FOR_EACH (induction, loop->inductions)
@@ -12,6 +14,34 @@ static void add_guard_atoms(AtomList *atoms, Table *seen, const Context *context
     for (; context && !map_get(seen, context); context = context->parent) {
         add_atoms(atoms, context->guard, true);
         map_set(seen, context, context);
+    }
+}
+
+static bool has_store_since(const Access *first, const Access *read, const Access *last_write) {
+    for (const Loop *loop = read->context->loop; !is_within(first->context->loop, loop); loop = loop->parent)
+        if (has_store(one_pass(loop->stmt)))
+            return true;
+    return last_write && last_write->position > first->position;
+}
+
+/* Two reads of one address are one atom. In `old = a[i]; a[i] = x; n += a[i] != old;` that cancels out, and leaves no
+ * trace in any formula. The leaves of a struct are followed all or none, so there one that is relied on draws in the
+ * others. */
+static void find_stale_reads(const Run *run) {
+    Table first_reads = {0}, relied_on = {0};
+    const Access *last_write = NULL;
+    FOR_EACH (access, run->accesses)
+        if (access->is_relied_on)
+            map_set(&relied_on, access->expr, access);
+    FOR_EACH (access, run->accesses) {
+        last_write = access->is_write ? access : last_write;
+        if (!access->value || access->is_on_host)
+            continue;
+        const Access *first = map_get(&first_reads, access->value);
+        if (!first)
+            map_set(&first_reads, access->value, access);
+        else if (has_store_since(first, access, last_write))
+            *(map_get(&relied_on, access->expr) ? &access->is_relied_on : &access->is_stale) = true;
     }
 }
 
@@ -34,4 +64,5 @@ void find_reliance(const Run *run) {
         access->is_relied_on = access->is_used || (value && CONTAINS(tested, value) &&
                                                    (map_get(&repeated, value) || value->loop != access->context->loop));
     }
+    find_stale_reads(run);
 }

@@ -4,7 +4,7 @@
 
 #include "analysis/run.h"
 
-/* Sets each access's `is_used` and `is_relied_on`. */
+/* Sets each access's `is_used`, `is_relied_on` and `is_stale`. */
 void find_reliance(const Run *run);
 
 #endif

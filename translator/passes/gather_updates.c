@@ -26,7 +26,8 @@ static const Expr *inline_formula(void *context, const Expr *expr, const Expr *o
 static const Expr *with_recent_values(const Expr *value, const Expr *target, Block earlier) {
     Block between = {0};
     FOR_EACH_REVERSED (stmt, earlier) {
-        if (stmt->kind != STMT_DECLARE && (stmt->kind != STMT_ASSIGN || stmt->target->kind != EXPR_VARIABLE))
+        if (stmt->kind != STMT_DECLARE &&
+            (stmt->kind != STMT_ASSIGN || stmt->target->kind != EXPR_VARIABLE || stmt->target->var->is_addressed))
             break;
         PUSH(between, stmt);
         VarList changed = changed_variables(between);
@@ -51,19 +52,54 @@ static void store_by_parts(const Expr *target, const Expr *value, Block *out) {
         store_by_parts(part(target, i), part(value, i), out);
 }
 
+/* An update's value, with all that it reads besides its own target put in variables. */
+static const Expr *with_loads_ahead(const Expr *value, const Expr *target, Block *ahead) {
+    if (same_expr(value, target) || !has_expr(value, EXPR_DEREF))
+        return value;
+    bool is_arithmetic = value->kind == EXPR_CONVERT || (value->kind == EXPR_BINARY && value->type != bool_type());
+    if (!is_arithmetic || replace_in_expr(target, zero_of(target->type), value) == value)
+        return define_temporary(ahead, "operand", value);
+    ExprList operands = {0};
+    FOR_EACH (each, value->operands)
+        PUSH(operands, with_loads_ahead(each, target, ahead));
+    return with_operands(value, operands);
+}
+
+/* C works out the whole of a struct, and where it goes, before it stores any member. */
+static void update_by_parts(const Expr *target, const Expr *value, Block *out) {
+    const Expr *pointer = operand(target, 0);
+    Block stores = {0};
+    store_by_parts(target, value, &stores);
+    const Expr *fixed = has_expr(pointer, EXPR_DEREF) ? define_temporary(out, "place", pointer) : pointer;
+    stores = replace_in_block(pointer, fixed, stores);
+    FOR_EACH (store, stores)
+        stores.items[store_at] = assign(store->target, with_loads_ahead(store->value, store->target, out));
+    append_block(out, stores);
+}
+
 typedef bool UpdateTest(const Stmt *stmt);
+
+static bool are_all_updates(UpdateTest *is_update, const Expr *target, const Expr *value) {
+    Block stores = {0};
+    store_by_parts(target, value, &stores);
+    FOR_EACH (store, stores)
+        if (!is_update(store))
+            return false;
+    return stores.count > 0;
+}
 
 static void gather(void *is_update, const Stmt *stmt, const Stmt *original, Block *out) {
     (void)original;
-    Block stores = {0};
-    if (stmt->kind == STMT_ASSIGN && is_store(stmt) && leaf_count(stmt->target->type) <= MOST_UPDATED_LEAVES) {
-        const Expr *value = with_recent_values(stmt->value, stmt->target, *out);
-        store_by_parts(stmt->target, rewrite_expr(&(Rewriter){NULL, inline_formula, NULL}, value), &stores);
-    }
-    FOR_EACH (store, stores)
-        if (!(*(UpdateTest **)is_update)(store))
-            stores.count = 0;
-    append_block(out, stores.count ? stores : block_of(stmt));
+    const Expr *value = NULL;
+    if (stmt->kind == STMT_ASSIGN && is_store(stmt) && leaf_count(stmt->target->type) <= MOST_UPDATED_LEAVES)
+        value =
+            rewrite_expr(&(Rewriter){NULL, inline_formula, NULL}, with_recent_values(stmt->value, stmt->target, *out));
+    if (!value || !are_all_updates(*(UpdateTest **)is_update, stmt->target, value))
+        PUSH(*out, stmt);
+    else if (is_aggregate(stmt->target->type))
+        update_by_parts(stmt->target, value, out);
+    else
+        PUSH(*out, assign(stmt->target, value));
 }
 
 Block gather_updates(Block block, bool (*is_update)(const Stmt *stmt)) {

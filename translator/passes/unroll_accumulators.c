@@ -9,8 +9,8 @@ enum { MOST_PASSES = 16, MOST_STATEMENTS = 256 };
 static bool has_few_passes(const Stmt *start, const Stmt *loop, int64_t *first, int64_t *end) {
     const Expr *test = loop->value, *counter = start->target;
     if (start->kind != STMT_ASSIGN || counter->kind != EXPR_VARIABLE || start->value->kind != EXPR_CONSTANT ||
-        counter->type->kind != TYPE_INTEGER || counter->type->size < 4 || loop->other.count || !loop->body.count ||
-        find_stmt(loop->body, STMT_BREAK) || test->kind != EXPR_BINARY ||
+        counter->type->kind != TYPE_INTEGER || counter->type->size < 4 || counter->var->is_addressed ||
+        loop->other.count || !loop->body.count || find_stmt(loop->body, STMT_BREAK) || test->kind != EXPR_BINARY ||
         (test->op != OP_LESS && test->op != OP_LESS_EQUAL) || !same_expr(operand(test, 0), counter) ||
         operand(test, 1)->kind != EXPR_CONSTANT)
         return false;

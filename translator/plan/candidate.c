@@ -110,10 +110,12 @@ static bool may_overwrite(const Subject *subject, const Access *write, const Acc
     return write->family == read->family && may_meet(read, write);
 }
 
-static bool find_unstable_loads(Subject *subject, const Run *run, LoopList outermost) {
+static bool find_unstable_loads(Subject *subject, const Run *run, LoopList tested) {
     int before = subject->unstable.count;
     FOR_EACH (read, run->accesses) {
-        if (!read->is_relied_on || read->is_on_host || !follows_a_store(read, outermost))
+        if (read->is_stale && !CONTAINS(subject->unstable, read->expr))
+            PUSH(subject->unstable, read->expr);
+        if (!read->is_relied_on || read->is_on_host || !follows_a_store(read, tested))
             continue;
         FOR_EACH (write, run->accesses)
             if (write->is_write && !write->is_on_host && read->base && !CONTAINS(subject->unstable, read->expr) &&
@@ -127,7 +129,8 @@ Run *analyse(Subject *subject) {
     for (;;) {
         Run *run = run_symbolically(subject);
         find_axes(run);
-        if (!find_unstable_loads(subject, run, run->root->children))
+        /* A nest's tests see to the stores of other iterations. A grid's thread runs all passes of its loops. */
+        if (!find_unstable_loads(subject, run, subject->must_run ? (LoopList){0} : run->root->children))
             return run;
     }
 }

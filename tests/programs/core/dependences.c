@@ -12,11 +12,15 @@
 // serial: narrowing_sum
 // serial: maximum_of_another
 // serial: two_stale_updates
+// serial: masked_restart
+// parallel: count_changes 16384
+// parallel: count_and_turn 16384
 // warning: another iteration
 // warning: next iteration
 #include "parts/arrays.h"
 
 #include <kiln.h>
+#include <math.h>
 
 static int used;
 
@@ -175,6 +179,63 @@ KILN_COMPUTE void cell_among_rows(int side, int *a) {
         }
 }
 
+KILN_COMPUTE long count_changes(int n, int *a) {
+    int changes = 0;
+    for (int i = 0; i < n; i++) {
+        int old = a[i];
+        a[i] = old / 3 * 3;
+        changes += a[i] != old;
+    }
+    return changes;
+}
+
+KILN_COMPUTE void step_by_change(int n, const int *a, int *b, int *c) {
+    for (int i = 0; i < n - 1; i++) {
+        int old = a[i];
+        c[i] = old + (b[i] & 1);
+        b[i] += a[i] == old ? 0 : 100;
+    }
+}
+
+typedef struct {
+    int x, y;
+} Point;
+
+KILN_COMPUTE void count_and_turn(int n, const int *at, int *b, Point *p) {
+    for (int i = 0; i < n; i++) {
+        int k = at[i] & 15, count = b[k];
+        b[k] = count + 1;
+        p[i] = (Point){p[i].x + p[i].y, p[i].y - p[i].x};
+    }
+}
+
+static long turn_points(int n, const int *at, int *b) {
+    static Point points[LENGTH];
+    long sum = 0;
+    for (int i = 0; i < n; i++)
+        points[i] = (Point){i, 3 * i + 1};
+    count_and_turn(n, at, b, points);
+    for (int i = 0; i < n; i++)
+        sum += points[i].y;
+    return sum;
+}
+
+KILN_COMPUTE long masked_restart(int n, const int *b, const float *x) {
+    float least = 1000;
+    for (int i = 0; i < n; i++) {
+        float value = b[i] > 50 ? x[i] + (float)i : NAN;
+        if (b[i] > 50 && !(value >= least))
+            least = value; /* here */
+    }
+    return (long)least;
+}
+
+KILN_COMPUTE void addressed_counter(int n, int *a, int *b) {
+    for (int i = 0; i < n; i++)
+        for (int k = 0; k < 3; k++)
+            b[k] += *(a[i] & 1 ? &k : &a[i]); /* here */
+}
+
 int main(void) {
     for (Arrays d = {0}; next_shape(&d);) {
         RUN(d, shift_down(d.n, d.a));
@@ -199,5 +260,10 @@ int main(void) {
         RUN(d, two_stale_updates(d.n, d.b, d.c));
         SHOW(d, negative_lengths(d.n, d.b, d.c));
         RUN(d, cell_among_rows(d.side, d.a));
+        SHOW(d, count_changes(d.n, d.a));
+        RUN(d, step_by_change(d.n, d.a, d.b, d.c));
+        SHOW(d, turn_points(d.n, d.at, d.b));
+        SHOW(d, masked_restart(d.n, d.b, d.x));
+        RUN(d, addressed_counter(d.n, d.a, d.b));
     }
 }

@@ -2,6 +2,7 @@
 // parallel: transpose 5000
 // parallel: mark 140000
 // parallel: smooth 1000
+// parallel: leave_a_trail 1
 #include <kiln.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -81,10 +82,27 @@ static int wrong_smoothing(int radius) {
     return wrong;
 }
 
+KILN_KERNEL static void leave_a_trail(int steps, int *position, int trail[4000]) {
+    for (int step = 0; step < steps; step++) {
+        trail[*position] = 1;
+        *position += 40;
+    }
+}
+
+static int steps_left_by_one_thread(void) {
+    static int trail[4000];
+    int position = 0, steps = 0;
+    KILN_LAUNCH(leave_a_trail(100, &position, trail), .groups = {1}, .threads = {1});
+    for (int i = 0; i < 4000; i++)
+        steps += trail[i];
+    return steps;
+}
+
 int main(void) {
     printf("transposed %d\n", wrong_transposing(16, 16) + wrong_transposing(7, 3) + wrong_transposing(1, 1));
     printf("marked %d\n", wrong_marking(0) + wrong_marking(1) + wrong_marking(2));
     printf("smoothed %d\n", wrong_smoothing(0) + wrong_smoothing(71));
+    printf("steps %d\n", steps_left_by_one_thread());
     printf("no groups %d\n", KILN_LAUNCH(mark(0, (unsigned char[1]){0}), .groups = {0}, .threads = {8}));
     return 0;
 }

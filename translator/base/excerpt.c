@@ -68,7 +68,8 @@ static const char *line_at(Sources *sources, Span span) {
     return line && span.column >= 1 && (size_t)span.column <= strlen(line) + 1 ? line : NULL;
 }
 
-const char *token_at(Sources *sources, Span span) {
+/* The token that starts at the place, or "". */
+static const char *token_at(Sources *sources, Span span) {
     const char *line = line_at(sources, span), *start = line ? line + span.column - 1 : "";
     size_t length = skip_token(start, 0);
     while (*start >= '0' && *start <= '9' && (start[length] == '.' || is_name_character(start[length])))

@@ -22,8 +22,6 @@ typedef struct {
 Excerpt excerpt_at(Sources *sources, Span span);
 /* The column in characters, where the span counts bytes. */
 int character_column(Sources *sources, Span span);
-/* The token that starts at the place, or "". */
-const char *token_at(Sources *sources, Span span);
 /* The name in the #define that holds this place, or null. */
 const char *macro_defined_at(Sources *sources, Span span);
 

@@ -1,4 +1,4 @@
-/* The arena that holds everything one translation makes, and growable lists in it. */
+/* The arena that holds everything one translation makes, and growable lists in it. It is for one thread at a time. */
 #ifndef KILN_BASE_MEMORY_H
 #define KILN_BASE_MEMORY_H
 

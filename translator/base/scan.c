@@ -60,8 +60,11 @@ size_t skip_token(const char *text, size_t at) {
 
 const char *token_text(const char *text, size_t at) {
     Text token = {0};
-    for (size_t end = skip_token(text, at); at<end; at = skip_splice(text, at)> at ? skip_splice(text, at) : at + 1)
-        text_append(&token, text + at, skip_splice(text, at) == at);
+    for (size_t end = skip_token(text, at), next = 0; at < end; at = next) {
+        next = skip_splice(text, at);
+        if (next == at)
+            text_append(&token, text + next++, 1);
+    }
     return text_string(&token);
 }
 

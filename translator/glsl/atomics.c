@@ -1,145 +1,163 @@
-/* Updates that many threads make to one array. A group gathers those to the array's first bins in shared memory, so
- * that a busy bin costs one atomic for each group and not one for each element. */
+/* DEVICE_ATOMIC, as one small function for each operation, type and space. What GLSL has no atomic for, it does by
+ * compare-and-swap on the word that holds the value. */
 #include "glsl/module.h"
-#include "kiln/abi.h"
+#include "ir/device.h"
+#include "ir/walk.h"
 
-static const Type *word_of(const Type *type) { return integer_type(type->size == 8 ? 8 : 4, false); }
+typedef struct {
+    Module *m;
+    Text text;
+    AtomicOp op;
+    const Type *type;
+    bool is_ordered;
+} Atomic;
 
-static const char *native_atomic(const Bins *bins) {
-    if (bins->type->kind == TYPE_FLOAT || bins->type->size < 4 || bins->op == OP_MULTIPLY)
-        return NULL;
-    return bins->op == OP_ADD       ? "atomicAdd"
-           : bins->op == OP_BIT_AND ? "atomicAnd"
-           : bins->op == OP_BIT_OR  ? "atomicOr"
-                                    : "atomicXor";
+static const char *const names[] = {
+    [ATOMIC_ADD] = "Add",  [ATOMIC_MIN] = "Min", [ATOMIC_MAX] = "Max",           [ATOMIC_AND] = "And",
+    [ATOMIC_OR] = "Or",    [ATOMIC_XOR] = "Xor", [ATOMIC_EXCHANGE] = "Exchange", [ATOMIC_SWAP_IF] = "CompSwap",
+    [ATOMIC_LOAD] = "Load"};
+
+const char *word_declaration(Module *m, const Type *type, const Type *word_type) {
+    const char *reference = reference_type(m, word_type);
+    return format("%s memory = %s(%s);", reference, reference, type->size < 4 ? "address & ~3ul" : "address");
 }
 
-static const char *updated_bits(const Bins *bins) {
-    const Type *type = bins->type;
-    const char *op = op_spelling(bins->op);
-    if (type->kind == TYPE_FLOAT)
-        return bits_text(type,
-                         format("%s(old) %s value", type->size == 4 ? "uintBitsToFloat" : "uint64BitsToDouble", op));
-    if (type->size >= 4)
-        return format("old %s %s", op, bits_text(type, "value"));
-    return format("bitfieldInsert(old, (old >> bit) %s uint(value), bit, %ld)", op, 8 * type->size);
-}
-
-static void write_atomic(Module *m, Text *out, const Bins *bins, const char *word) {
-    if (native_atomic(bins)) {
-        text_line(out, "%s(%s, %s);", native_atomic(bins), word, bits_text(bins->type, "value"));
-        return;
-    }
+void write_swap_loop(Module *m, Text *out, const char *word, const Type *word_type, const char *next) {
+    const char *type = glsl_type(m, word_type);
     m->loops = true;
-    text_line(out, "%s old, seen = atomicOr(%s, 0u);", glsl_type(m, word_of(bins->type)), word);
+    text_line(out, "%s old, seen = atomicOr(%s, %s(0));", type, word, type);
     text_open(out, "do");
     text_line(out, "old = seen;");
-    text_line(out, "seen = atomicCompSwap(%s, old, %s);", word, updated_bits(bins));
+    text_line(out, "seen = atomicCompSwap(%s, old, %s);", word, next);
     text_close(out, "} while (seen != old);");
 }
 
-static const char *memory_update(Module *m, const Bins *bins) {
-    const char *name = NULL, *type = glsl_type(m, bins->type), *reference = reference_type(m, word_of(bins->type));
-    const char *verb = bins->op == OP_ADD        ? "add"
-                       : bins->op == OP_MULTIPLY ? "multiply"
-                       : bins->op == OP_BIT_AND  ? "and"
-                       : bins->op == OP_BIT_OR   ? "or"
-                                                 : "xor";
-    if (!claim_name(m, format("atomic_%s_%s", verb, type), &name))
-        return name;
-    text_open(&m->functions, "void %s(uint64_t address, %s value)", name, type);
-    if (bins->type->size < 4)
-        text_line(&m->functions, "int bit = 8 * (int(address) & 3);");
-    text_line(&m->functions, "%s memory = %s(%s);", reference, reference,
-              bins->type->size < 4 ? "address & ~3ul" : "address");
-    write_atomic(m, &m->functions, bins, "memory.value");
-    text_close(&m->functions, "}");
-    return name;
-}
-
-static const char *shared_array(Module *m, const Bins *bins) {
-    const char *name = NULL;
-    if (claim_name(m, format("%s_shared", argument_name(m, bins->begin)), &name))
-        text_line(&m->globals, "shared %s %s[%ld];", glsl_type(m, word_of(bins->type)), name,
-                  shared_bytes_for_bins(m->nest) / bins->type->size);
-    return name;
-}
-
-static const char *gathered_bytes(Module *m, const Bins *bins) {
-    return format("min(%s, %ldu)", argument_name(m, bins->bytes), shared_bytes_for_bins(m->nest));
-}
-
-static const char *shift_text(Module *m, const Var *shift) {
-    return shift ? format(" + %s", argument_name(m, shift)) : "";
-}
-
-static void write_lookup_update(Module *m, Text *out, const Bins *bins, const char *in_memory) {
-    require_lookup(m);
-    if (m->frame_bytes || m->nest->has_stack) {
-        const char *load = load_function(m, bins->type, 8, SPACE_FRAME),
-                   *store = store_function(m, bins->type, 8, SPACE_FRAME);
-        text_open(out, "if ((address & 0x%lxul) != 0ul)", FRAME_TAG);
-        text_line(out, "%s(address, %s(address) %s value);", store, load, op_spelling(bins->op));
-        text_line(out, "return;");
-        text_close(out, "}");
-    }
-    text_line(out, "address = kiln_locate(address, %ldul, line, range);", bins->type->size);
-    text_line(out, "if (address != 0ul)");
-    text_line(out, "    %s(address, value);", in_memory);
-}
-
-const char *update_function(Module *m, const Stmt *update) {
-    const Bins *bins = &m->nest->bins.items[update->bins - 1];
-    const char *in_memory = memory_update(m, bins), *name = NULL;
-    bool looks_up = update->target->space == SPACE_ANY;
-    if (!claim_name(m, format("update_%s_%d%s", bins->boxes.items[0]->name, update->bins, looks_up ? "_any" : ""),
-                    &name))
-        return name;
-    Text text = {0};
-    text_open(&text, "void %s(uint64_t address, %s value%s)", name, glsl_type(m, bins->type),
-              looks_up ? ", uint line, inout u64vec3 range" : "");
-    if (looks_up) {
-        write_lookup_update(m, &text, bins, in_memory);
-    } else if (bins->begin) {
-        text_line(&text, "uint64_t kiln_place = address - %s;", argument_name(m, bins->begin));
-        text_open(&text, "if (kiln_few_bins || kiln_place < %s)", gathered_bytes(m, bins));
-        write_atomic(m, &text, bins, format("%s[uint(kiln_place) / %ldu]", shared_array(m, bins), bins->type->size));
-        text_else(&text);
-        text_line(&text, "%s(address%s, value);", in_memory, shift_text(m, bins->shift));
-        text_close(&text, "}");
-    } else {
-        text_line(&text, "%s(address%s, value);", in_memory, shift_text(m, update->target->var));
-    }
-    text_close(&text, "}");
-    text_add(&m->functions, text_string(&text));
-    return name;
-}
-
-static const char *identity_bits(Module *m, const Bins *bins) {
-    if (bins->type->kind == TYPE_FLOAT && bins->op == OP_ADD) /* a driver may drop the sign of a literal -0 */
-        return bins->type->size == 4 ? "0x80000000u" : "0x8000000000000000ul";
-    return bits_text(bins->type, constant_text(m, bins->identity));
-}
-
-void write_bins(Module *m, Text *out, bool is_start) {
-    if (!is_start)
-        text_line(out, "%s;", barrier_text(m, BARRIER_OF_SHARED));
-    FOR_EACH (bins, m->nest->bins) {
-        if (!bins.begin)
-            continue;
-        const char *bin = format("%s[kiln_bin]", shared_array(m, &bins)), *identity = identity_bits(m, &bins);
-        text_open(out, "for (uint kiln_bin = kiln_lane; kiln_bin < %s / %ldu; kiln_bin += kiln_lanes)",
-                  gathered_bytes(m, &bins), bins.type->size);
-        if (is_start) {
-            text_line(out, "%s = %s;", bin, identity);
-        } else {
-            text_line(out, "if (%s != %s)", bin, identity);
-            text_line(out, "    %s(%s%s + %ldul * kiln_bin, %s);", memory_update(m, &bins),
-                      argument_name(m, bins.begin), shift_text(m, bins.shift), bins.type->size,
-                      value_of_bits(m, bins.type, bin));
+/* A function of the old value, the operand and the expected value. */
+static const char *result_function(const Atomic *t) {
+    Function **slot = (Function **)string_slot(&t->m->made, format("result of %s %s", names[t->op], t->type->name));
+    if (!*slot) {
+        Function *made = *slot =
+            NEW(Function, .name = format("after%s_%s", names[t->op], t->type->name),
+                .result = new_temporary("next", t->type, (Span){0}), .is_normal = true, .is_library = true);
+        static const char *const parameters[] = {"found", "given", "expected"};
+        const Expr *values[COUNT_OF(parameters)];
+        for (int i = 0; i < COUNT_OF(parameters); i++) {
+            PUSH(made->parameters, new_temporary(parameters[i], t->type, (Span){0}));
+            values[i] = variable(LAST(made->parameters));
         }
-        text_close(out, "}");
+        made->body = block_of(assign(variable(made->result), atomic_result(t->op, values[0], values[1], values[2])));
     }
-    if (is_start)
-        text_line(out, "%s;", barrier_text(m, BARRIER_OF_SHARED));
+    return glsl_function(t->m, *slot);
+}
+
+static bool is_native(const Atomic *t, const Type *word) {
+    if (t->op == ATOMIC_LOAD || t->type->size != word->size)
+        return t->op == ATOMIC_LOAD;
+    if (t->op == ATOMIC_MIN || t->op == ATOMIC_MAX)
+        return t->type == word;
+    return t->op != ATOMIC_ADD || t->type->kind != TYPE_FLOAT;
+}
+
+/* Wherever is_native may fail, in any space that the pointer leads to. */
+static bool may_be_retried(const Nest *nest, const Stmt *atomic) {
+    const Type *type = atomic->arguments.items[0]->type;
+    bool has_words = nest->grid && nest->grid->words;
+    return type->kind == TYPE_FLOAT || type->size < 4 ||
+           (has_words &&
+            (type->size != nest->grid->word_bytes || atomic->variant == ATOMIC_MIN || atomic->variant == ATOMIC_MAX));
+}
+
+bool may_retry_atomics(const Nest *nest) {
+    Block all = all_statements(nest->kernel.iteration->body);
+    FOR_EACH (stmt, all)
+        if (is_device(stmt, DEVICE_ATOMIC) && may_be_retried(nest, stmt))
+            return true;
+    return false;
+}
+
+static void on_word(Atomic *t, const char *word, const Type *word_type) {
+    Text *out = &t->text;
+    const char *type = glsl_type(t->m, word_type), *value = format("%s(%s)", type, bits_text(t->type, "value"));
+    bool is_part = t->type->size < word_type->size;
+    const char *found = value_of_bits(t->m, t->type, is_part ? "uint(old >> bit)" : "old");
+    if (is_part)
+        text_line(out, "int bit = 8 * (int(address) & %ld);", word_type->size - 1);
+    if (is_native(t, word_type)) {
+        const char *expected =
+            t->op == ATOMIC_SWAP_IF ? format("%s(%s), ", type, bits_text(t->type, "kiln_expected")) : "";
+        text_line(out, "%s old = %s;", type,
+                  t->op == ATOMIC_LOAD ? format("atomicOr(%s, %s(0))", word, type)
+                                       : format("atomic%s(%s, %s%s)", names[t->op], word, expected, value));
+    } else {
+        const char *next = format(
+            "%s(%s)", type, bits_text(t->type, format("%s(%s, value, kiln_expected)", result_function(t), found)));
+        const char *mask = format("%s(0x%lxu)", type, is_part ? integer_max(integer_type(t->type->size, false)) : 0);
+        write_swap_loop(t->m, out, word, word_type,
+                        is_part ? format("old & ~(%s << bit) | (%s & %s) << bit", mask, next, mask) : next);
+    }
+    if (t->is_ordered)
+        text_line(out, "%s;", fence_text(t->m));
+    text_line(out, "return %s;", found);
+}
+
+static void in_memory(Atomic *t) {
+    bool keeps_sign =
+        (t->op == ATOMIC_MIN || t->op == ATOMIC_MAX) && t->type->kind == TYPE_INTEGER && t->type->size >= 4;
+    const Type *word = keeps_sign ? t->type : word_holding(t->type);
+    text_line(&t->text, "%s", word_declaration(t->m, t->type, word));
+    on_word(t, "memory.value", word);
+}
+
+/* No other thread can see it. */
+static void in_frame(Atomic *t) {
+    const char *load = load_function(t->m, t->type, 8, SPACE_FRAME),
+               *store = store_function(t->m, t->type, 8, SPACE_FRAME);
+    text_line(&t->text, "%s old = %s(address);", glsl_type(t->m, t->type), load);
+    text_line(&t->text, "%s(address, %s(old, value, kiln_expected));", store, result_function(t));
+    text_line(&t->text, "return old;");
+}
+
+static const char *function_in(const Atomic *model, Space space);
+
+static void in_any_space(Atomic *t) {
+    TaggedSpaces spaces = tagged_spaces(t->m);
+    FOR_EACH (tagged, spaces) {
+        /* Shared memory has wide words if any wide atomic may reach it. */
+        if (tagged.space == SPACE_SHARED && t->type->size > t->m->nest->grid->word_bytes)
+            continue;
+        text_line(&t->text, "if ((address & 0x%lxul) != 0ul)", tagged.tag);
+        text_line(&t->text, "    return %s(address, value, kiln_expected);", function_in(t, tagged.space));
+    }
+    require_lookup(t->m);
+    text_line(&t->text, "address = kiln_locate(address, %ldul, line, range);", t->type->size);
+    text_line(&t->text, "return address != 0ul ? %s(address, value, kiln_expected) : kiln_expected;",
+              function_in(t, SPACE_DIRECT));
+}
+
+static const char *function_in(const Atomic *model, Space space) {
+    Atomic t = {model->m, {0}, model->op, model->type, model->is_ordered};
+    const char *name = NULL, *type = glsl_type(t.m, t.type);
+    if (!claim_name(
+            t.m, format("%s%s%s_%s", t.is_ordered ? "ordered_" : "do_", space_prefix(space), names[t.op], t.type->name),
+            &name))
+        return name;
+    text_open(&t.text, "%s %s(uint64_t address, %s value, %s kiln_expected%s)", type, name, type, type,
+              space == SPACE_ANY ? ", uint line, inout u64vec3 range" : "");
+    if (t.is_ordered && (space == SPACE_DIRECT || space == SPACE_SHARED))
+        text_line(&t.text, "%s;", fence_text(t.m));
+    switch (space) {
+    case SPACE_COHERENT:
+    case SPACE_DIRECT: in_memory(&t); break;
+    case SPACE_FRAME: in_frame(&t); break;
+    case SPACE_ANY: in_any_space(&t); break;
+    case SPACE_SHARED: on_word(&t, shared_word(t.m), integer_type(t.m->nest->grid->word_bytes, false)); break;
+    }
+    text_close(&t.text, "}");
+    text_add(&t.m->functions, text_string(&t.text));
+    return name;
+}
+
+const char *atomic_function(Module *m, const Stmt *stmt) {
+    const Expr *place = stmt->arguments.items[0];
+    return function_in(&(Atomic){m, {0}, (AtomicOp)stmt->variant, place->type, stmt->is_ordered}, place->space);
 }

@@ -10,8 +10,7 @@ typedef struct {
 } Entry;
 
 static const char *control_address(Entry *e, size_t field, const char *index) {
-    const char *load = load_function(e->m, integer_type(8, false), 8, SPACE_DIRECT);
-    return format("%s(kiln_control + %zuul) + %ldul * %s", load, field, e->m->nest->state->size, index);
+    return format("%s + %ldul * %s", control_word(e->m, field), e->m->nest->state->size, index);
 }
 
 static const char *load_state(Entry *e, size_t field, const char *index) {

@@ -21,6 +21,10 @@ typedef struct {
 typedef LIST(uint32_t) Spirv;
 
 Shader write_shader(const Plan *plan, const Nest *nest, const Kernel *kernel);
+/* Whether the nest's shaders may loop on a compare-and-swap, for STMT_UPDATE and for DEVICE_ATOMIC. */
+bool may_retry_updates(const Nest *nest);
+bool may_retry_atomics(const Nest *nest);
+
 /* Empty after an error. */
 Spirv compile_shader(const Shader *shader, Diagnostics *diagnostics);
 void close_shader_compiler(void);

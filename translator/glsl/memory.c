@@ -35,7 +35,7 @@ static const char *qualified_reference(Module *m, const Type *type, const char *
 const char *reference_type(Module *m, const Type *type) { return qualified_reference(m, type, "ref", m->coherence); }
 
 const char *sure_load_function(Module *m, const Type *type) {
-    if (!m->branches)
+    if (!m->may_skip_loads)
         return load_function(m, type, type->align, SPACE_DIRECT);
     const char *name = NULL, *value_type = glsl_type(m, type), *reference = reference_type(m, type);
     if (claim_name(m, format("load_sure_%s", value_type), &name))
@@ -60,7 +60,7 @@ static const char *at_offset(int64_t bytes) { return bytes ? format("address + %
  * serves: in a group of one, it knows the thread's number. Every device has lanes. */
 static const char *unless_idle(Module *m) {
     const char *name = NULL;
-    if (!m->branches)
+    if (!m->may_skip_loads)
         return "address";
     if (claim_name(m, "kiln_unless_idle", &name)) {
         text_line(&m->globals, "layout(constant_id = %d) const bool kiln_idle_loads = false;", KILN_RT_SPEC_IDLE_LOADS);

@@ -16,9 +16,12 @@ typedef struct {
     Text types, globals, functions;
     kiln_rt_schedule schedule; /* whose functions are being written */
     int64_t frame_bytes;
-    bool uses_frame, uses_subgroups, narrows_offsets, loops, looks_up;
+    bool uses_frame, uses_subgroups;
+    bool narrows_offsets;  /* as addresses.c describes */
+    bool loops;            /* anywhere, so that a driver's limit on passes may matter */
+    bool looks_up;         /* host addresses, as lookups.c describes */
     StringList ranges;     /* that accesses remember */
-    bool branches;         /* round a load from memory */
+    bool may_skip_loads;   /* some load from memory stands in a branch or a loop */
     const char *coherence; /* the scope in which threads must see each other's writes; null if they need not */
 } Module;
 
@@ -82,20 +85,30 @@ const char *lookup_arguments(Module *m, const Expr *place);
 void write_lookup_start(Module *m, Text *out);
 void write_lookup_end(Module *m, Text *out);
 
-/* operations.c, atomic_operations.c */
+/* operations.c */
 const char *operation_text(Module *m, const Stmt *stmt, StringList arguments);
+/* Loads the 64 bits at this offset in kiln_rt_control. */
+const char *control_word(Module *m, size_t field);
 const char *stack_address_text(Module *m);
 const char *fence_text(Module *m);
 /* The one way to write a barrier, since its form depends on the memory model. */
 const char *barrier_text(Module *m, int variant);
+
+/* atomics.c */
 const char *atomic_function(Module *m, const Stmt *stmt);
+static inline const Type *word_holding(const Type *type) { return integer_type(type->size == 8 ? 8 : 4, false); }
+/* Declares `memory`, the word that holds the value of this type at `address`. */
+const char *word_declaration(Module *m, const Type *type, const Type *word_type);
+/* Replaces the word by `next`, which is worked out from `old`, and leaves in `old` what it replaced. */
+void write_swap_loop(Module *m, Text *out, const char *word, const Type *word_type, const char *next);
+
+/* bins.c */
+const char *update_function(Module *m, const Stmt *update);
+/* Clears the group's bins, or hands them in. */
+void write_bins(Module *m, Text *out, bool is_start);
 
 /* large_moves.c */
 Block split_large_moves(Block body);
-
-/* atomics.c */
-const char *update_function(Module *m, const Stmt *update);
-void write_bins(Module *m, Text *out, bool is_start);
 
 /* lower.c: replaces what GLSL lacks or does differently. */
 Block lower_for_glsl(Module *m, const Function *function);

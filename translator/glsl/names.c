@@ -39,7 +39,7 @@ static const char *const patterns[] = {
     "*AMD",
     "*ARB",
     "subgroup[A-Z]*",
-    "memoryBarrier*",
+    "*[mM]emoryBarrier*",
     "controlBarrier",
     "noise[1-4]",
 };

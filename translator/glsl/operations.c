@@ -2,7 +2,7 @@
 #include "glsl/module.h"
 #include "ir/device.h"
 
-static const char *control_word(Module *m, size_t field) {
+const char *control_word(Module *m, size_t field) {
     return format("%s(kiln_control + %zuul)", load_function(m, integer_type(8, false), 8, SPACE_DIRECT), field);
 }
 

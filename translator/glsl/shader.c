@@ -60,7 +60,7 @@ static void write_preamble(const Module *m, Text *out, bool is_survey) {
     static const char *const for_subgroups[] = {"KHR_shader_subgroup_arithmetic", "KHR_shader_subgroup_ballot",
                                                 "KHR_shader_subgroup_shuffle",
                                                 "EXT_shader_subgroup_extended_types_int64"};
-    if (m->branches && !m->uses_subgroups)
+    if (m->may_skip_loads && !m->uses_subgroups)
         text_line(out, "#extension GL_KHR_shader_subgroup_basic : require");
     for (int i = 0; m->uses_subgroups && i < COUNT_OF(for_subgroups); i++)
         text_line(out, "#extension GL_%s : require", for_subgroups[i]);
@@ -124,7 +124,7 @@ Shader write_shader(const Plan *plan, const Nest *nest, const Kernel *kernel) {
                 .shader = {.span = nest->span, .schedules = schedule_kernel(plan, nest, kernel)},
                 .names.is_reserved = is_reserved_globally,
                 .narrows_offsets = !takes_pointers_apart(kernel->iteration->body),
-                .branches = may_skip_a_load(nest, kernel->iteration->body),
+                .may_skip_loads = may_skip_a_load(nest, kernel->iteration->body),
                 .coherence = coherence_of(kernel)};
     Text out = {0}, interface = {0}, main_text = {0};
     write_interface(&m, &interface);

@@ -58,7 +58,7 @@ const char *formula_text(Formulas *f, const Poly *p);
 /* For the end of a block: forgets the atoms defined since there were `count`. */
 void forget_formulas(Formulas *f, int count);
 
-/* footprints.c: each returns an initialiser for a kiln_rt_footprint. */
+/* footprints.c: returns an initialiser for a kiln_rt_footprint. */
 const char *write_footprint(HostWriter *h, Frame *frame, const char *name, bool is_survey);
 /* A footprint that belongs to no nest: its descriptor, and the text that declares and fills `kiln_frame` for it. */
 typedef struct {
@@ -69,6 +69,9 @@ HostFootprint define_host_footprint(HostWriter *h, const char *purpose, const Fo
 /* nests.c: defines the descriptor, and returns the text that goes before the loop; the second goes after it. */
 const char *launch_text(HostWriter *h, const Nest *nest);
 const char *launch_end_text(HostWriter *h, const Nest *nest);
+
+/* measure.c: defines the descriptor's `measure` and returns its name. */
+const char *write_measure(HostWriter *h, Frame *frame);
 /* The simple operations in one of the kernel's iterations, from this loop inwards. */
 const char *work_text(Formulas *f, const Nest *nest, const Loop *loop, const char *unknown_passes);
 

@@ -20,10 +20,10 @@ const Expr *at(Span span, const Expr *expr);
 
 const Expr *member(const Expr *record, int field);
 const Expr *element(const Expr *array, const Expr *index);
-/* Member or element number `index`. */
 /* For --check: notes the length and name of the row or member that `element` was just taken from, at an index that is
  * not the constant 0. */
 const Expr *with_length(const Expr *element, const Expr *length, const char *name);
+/* Member or element number `index`. */
 const Expr *part(const Expr *aggregate, int64_t index);
 const Expr *deref(const Expr *pointer, const Type *type, int align, const char *name);
 const Expr *address_of(const Expr *place);

@@ -11,11 +11,11 @@ typedef struct Syntax {
     const char *(*declaration)(struct Syntax *syntax, const Var *var);
     /* A store or an update, without its semicolon. */
     const char *(*store)(struct Syntax *syntax, const Stmt *stmt);
-    Table hoisted; /* variables that are declared at the top */
     /* The value of a STMT_DEVICE, or the call that does it. */
     const char *(*device)(struct Syntax *syntax, const Stmt *stmt);
     /* May be null. Says where in the source the next statement comes from, which may be nowhere. */
     void (*mark_line)(struct Syntax *syntax, Span span);
+    Table hoisted; /* variables that are declared at the top */
 } Syntax;
 
 void print_statements(Syntax *syntax, Block block);

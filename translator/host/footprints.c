@@ -45,8 +45,8 @@ static void write_bounds(Formulas *f, const Box *box, const char *self, const ch
         text_line(out, "kiln_rt_add_axis(%s, %s, %s, %s);", self, stride, low, high);
     }
     const char *begin = formula_text(f, box->begin), *end = formula_text(f, box->end);
-    const Poly *is_whole = f->frame->footprint->is_whole;
-    const char *is_exact = !box->is_exact ? "0" : is_whole ? format("%s >= 0", formula_text(f, is_whole)) : "1";
+    const Poly *exact_if = box->exact_if ? box->exact_if : f->frame->footprint->is_whole;
+    const char *is_exact = !box->is_exact ? "0" : exact_if ? format("%s >= 0", formula_text(f, exact_if)) : "1";
     const char *close = format("kiln_rt_close_box(%s, %s, %s, %s, %s)", self, reached, is_exact, begin, end);
     text_line(out, box->needs_axes ? "if (!%s) return 0;" : "%s;", close);
 }

@@ -167,6 +167,8 @@ static Box *make_box(const Footprint *footprint, const Access *access, Bounder b
     if (access->base) {
         bound_axes(box, &bounder);
         bound_by_promises(box, &bounder);
+        box->exact_if = box->is_exact ? NULL : rows_cover_box(box, bounder.sliced);
+        box->is_exact |= box->exact_if != NULL;
     }
     return box;
 }
@@ -216,7 +218,7 @@ int box_index(const Footprint *footprint, const Access *access) {
 }
 
 static void add_box_atoms(AtomList *atoms, const Box *box) {
-    const Poly *others[] = {box->is_reached, box->begin, box->end,
+    const Poly *others[] = {box->is_reached, box->begin, box->end, box->exact_if,
                             box->access->base && box->table < 0 ? atom_poly(box->access->base) : NULL};
     for (int i = 0; i < COUNT_OF(others); i++)
         add_atoms(atoms, others[i], true);

@@ -30,11 +30,12 @@ typedef struct {
     LIST(Interval) axes;     /* none if no bounds are known */
     const Poly *begin, *end; /* further bounds on the offsets; either may be null */
     bool is_exact;
-    bool advances;       /* see KILN_RT_ADVANCES */
-    bool needs_axes;     /* a proof rests on them */
-    bool takes_extent;   /* a declared extent serves in place of the axes */
-    bool follows_survey; /* it is not known, or not needed, before */
-    bool is_scanned;     /* its bounds come from the values in an array */
+    const Poly *exact_if; /* null, or what that needs at the call */
+    bool advances;        /* see KILN_RT_ADVANCES */
+    bool needs_axes;      /* a proof rests on them */
+    bool takes_extent;    /* a declared extent serves in place of the axes */
+    bool follows_survey;  /* it is not known, or not needed, before */
+    bool is_scanned;      /* its bounds come from the values in an array */
     bool must_be_readable;
     int align; /* that the kernel takes the base to have */
 } Box;

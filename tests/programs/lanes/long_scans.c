@@ -1,6 +1,7 @@
 // Index arrays that are long enough to be scanned by several threads, or on the CPU, not at all unless a test needs it.
 // parallel: gather 200001
 // parallel: asserted_gather 200001
+// parallel: sum_rows 4
 // serial: gather_in_place
 #include "parts/fenced.h"
 #include <kiln.h>
@@ -18,12 +19,32 @@ KILN_COMPUTE void asserted_gather(int n, const int *at, const int *table, int *o
         out[i] = table[at[i]] + 2;
 }
 
+KILN_COMPUTE void sum_rows(int rows, const int *starts, const int *at, const int *table, int *sums) {
+    for (int i = 0; i < rows; i++) {
+        int sum = 0;
+        for (int k = starts[i]; k < starts[i + 1]; k++)
+            sum += table[at[k]];
+        sums[i] = sum;
+    }
+}
+
+/* Rows that ascend cover all that lies between their ends. Others may leave out a page that faults. */
+static void run_rows(const int *table) {
+    enum { PAGE = FENCE / sizeof(int) };
+    ARRAY(int, indexes, 3 * PAGE, 0, 99);
+    ARRAY(int, sums, 4, 0, 0);
+    RUN(sum_rows(4, (const int[]){0, 7, 7, PAGE, 3 * PAGE}, indexes, table, sums), sums);
+    mprotect(indexes + PAGE, FENCE, PROT_NONE);
+    RUN(sum_rows(4, (const int[]){2 * PAGE, 3 * PAGE, 0, 9, PAGE}, indexes, table, sums), sums);
+}
+
 int main(void) {
     enum { N = 200001, TABLE = 1000, IN_A_SHARE = 65536 };
     ARRAY(int, indexes, N, 0, TABLE - 1);
     ARRAY(int, both, TABLE + N, -99, 99);
     RUN(gather(N, indexes, both, both + TABLE), both);
     RUN(asserted_gather(N, indexes, both, both + TABLE), both);
+    run_rows(both);
     /* A single index leads into the results: at either side of a share's end, or last of all. */
     const int strays[] = {IN_A_SHARE - 1, IN_A_SHARE, N - 1};
     for (int i = 0; i < 3; i++) {

@@ -4,12 +4,19 @@
 
 #include "plan/planner.h"
 
-static bool are_boxes_apart(const Footprint *footprint, int write, int other, bool or_in_place) {
-    const Access *a = footprint->boxes.items[write]->access, *b = footprint->boxes.items[other]->access;
-    FOR_EACH (test, footprint->tests)
+static bool is_among_tests(TestList tests, int write, int other, bool or_in_place) {
+    FOR_EACH (test, tests)
         if ((or_in_place || !test.may_be_in_place) &&
             ((test.first == write && test.second == other) || (test.first == other && test.second == write)))
             return true;
+    return false;
+}
+
+static bool are_boxes_apart(const Footprint *footprint, int write, int other, bool or_in_place) {
+    const Access *a = footprint->boxes.items[write]->access, *b = footprint->boxes.items[other]->access;
+    if (is_among_tests(footprint->tests, write, other, or_in_place) ||
+        is_among_tests(footprint->promises, write, other, or_in_place))
+        return true;
     return are_distinct_objects(a, b) || (is_restricted(a) && is_restricted(b) && a->base->var != b->base->var);
 }
 

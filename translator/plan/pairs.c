@@ -4,7 +4,7 @@
 #include "ir/device.h"
 #include "plan/planner.h"
 
-typedef enum { NEED_NOTHING, NEED_APART, NEED_APART_OR_IN_PLACE, NEED_ORDER } Need;
+typedef enum { NEED_NOTHING, NEED_RESTRICT, NEED_APART, NEED_APART_OR_IN_PLACE, NEED_ORDER } Need;
 
 bool follows_a_store(const Access *read, LoopList parallel) {
     for (const Loop *loop = read->context->loop; loop->parent; loop = loop->parent)
@@ -125,8 +125,10 @@ static Need judge(const Candidate *c, const Box *write, const Box *other) {
         return NEED_NOTHING;
     if (a->base && a->family == b->family)
         return judge_within_family(c, write, other, never_meet);
-    if (!is_bounded && a != b && (is_restricted(a) || is_restricted(b)))
-        return NEED_NOTHING;
+    /* A cheap test is made all the same, and forgives a `restrict` that is not true. */
+    bool needs_scan = !b->is_write && is_data_dependent(b) && !b->table;
+    if ((!is_bounded || needs_scan) && are_promised_apart(c->planner, a, b))
+        return NEED_RESTRICT;
     /* A test that may fail must not cost an asserted loop its parallelism. */
     if (!a->base || !b->base || (is_asserted && !is_bounded))
         return NEED_ORDER;
@@ -216,7 +218,7 @@ static void find_updates(Candidate *c) {
 }
 
 static bool judge_all(Candidate *c) {
-    c->footprint.tests = (TestList){0};
+    c->footprint.tests = c->footprint.promises = (TestList){0};
     FOR_EACH (write, c->footprint.boxes)
         FOR_EACH (other, c->footprint.boxes) {
             if (!write->access->is_write || (other->access->is_write && other_at < write_at) ||
@@ -225,7 +227,9 @@ static bool judge_all(Candidate *c) {
             Need need = judge(c, write, other);
             if (need == NEED_ORDER)
                 return blame_pair(c, write, other);
-            if (need != NEED_NOTHING)
+            if (need == NEED_RESTRICT)
+                PUSH(c->footprint.promises, (Test){write_at, other_at, false});
+            else if (need != NEED_NOTHING)
                 PUSH(c->footprint.tests, (Test){write_at, other_at, need == NEED_APART_OR_IN_PLACE});
         }
     return true;

@@ -56,6 +56,7 @@ typedef struct {
     Table box_of; /* by Access */
     AtomList bases;
     TestList tests;
+    TestList promises;    /* those that `restrict` makes needless */
     PolyList assumptions; /* invariant conditions */
     const Poly *is_whole; /* of a grid: boxes are exact only where this holds of the slice */
     VarList inputs;       /* what the user's code hands over; an ATOM_INPUT of any other variable has no value */

@@ -130,6 +130,9 @@ bool follows_a_store(const Access *read, LoopList parallel);
 bool find_tests(Candidate *c, bool may_update);
 TestList tests_of_reliance(const Footprint *footprint);
 
+/* restricted.c: whether `restrict` keeps them apart. */
+bool are_promised_apart(const Planner *p, const Access *a, const Access *b);
+
 /* ragged.c: a condition under which the access reads all of its box; null if there is none. */
 const Poly *rows_cover_box(const Box *box, const Loop *sliced);
 

@@ -2,7 +2,9 @@
 // parallel: gather 200001
 // parallel: asserted_gather 200001
 // parallel: sum_rows 4
+// parallel: restricted_gather 200001
 // serial: gather_in_place
+// serial: through_a_copy
 #include "parts/fenced.h"
 #include <kiln.h>
 
@@ -12,6 +14,15 @@
 
 KILN_COMPUTE void gather(int n, const int *at, const int *table, int *out) { GATHER; }
 KILN_COMPUTE void gather_in_place(int n, const int *at, const int *table, int *out) { GATHER; }
+
+KILN_COMPUTE void restricted_gather(int n, const int *at, const int *table, int *restrict out) { GATHER; }
+
+/* `restrict` allows a pointer that is made from `out` itself. */
+KILN_COMPUTE void through_a_copy(int n, const int *at, const int *table, int *restrict out) {
+    if (!table)
+        table = out;
+    GATHER;
+}
 
 KILN_COMPUTE void asserted_gather(int n, const int *at, const int *table, int *out) {
     KILN_PARALLEL
@@ -44,6 +55,8 @@ int main(void) {
     ARRAY(int, both, TABLE + N, -99, 99);
     RUN(gather(N, indexes, both, both + TABLE), both);
     RUN(asserted_gather(N, indexes, both, both + TABLE), both);
+    RUN(restricted_gather(N, indexes, both, both + TABLE), both);
+    RUN(through_a_copy(N, indexes, NULL, both), both);
     run_rows(both);
     /* A single index leads into the results: at either side of a share's end, or last of all. */
     const int strays[] = {IN_A_SHARE - 1, IN_A_SHARE, N - 1};

@@ -106,12 +106,8 @@ static void write_watched_slots(Formulas *f, const Nest *nest) {
               nest->grid ? format("(kiln_u64)(last - first + 1) * (kiln_u64)%s",
                                   c_expr(&f->writer, variable(nest->grid->shared_bytes)))
                          : "0");
-    FOR_EACH (box, nest->footprint.boxes) {
-        FieldList leaves = leaves_of(box->access->expr->type->kind == TYPE_ARRAY ? box->access->expr->type->element
-                                                                                 : box->access->expr->type);
-        text_line(out, "%s += kiln_rt_elements_in(&boxes[%d], %ld);", slots, box_at,
-                  leaves.count ? leaves.items[0].type->size : 1);
-    }
+    FOR_EACH (box, nest->footprint.boxes)
+        text_line(out, "%s += kiln_rt_elements_in(&boxes[%d], %d);", slots, box_at, box->watched_bytes);
     text_line(out, "%s = kiln_rt_slots_for(%s);", slots, slots);
 }
 

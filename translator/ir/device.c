@@ -61,6 +61,13 @@ const char *as_format(const char *text) {
     return text_string(&escaped);
 }
 
+const Expr *ask_device(DeviceOp op, const char *name, const Type *type, Block *out) {
+    const Expr *answer = variable(new_temporary(name, type, (Span){0}));
+    PUSH(*out, declare(answer->var));
+    PUSH(*out, device_stmt(op, 0, answer, (ExprList){0}, answer->span));
+    return answer;
+}
+
 bool is_device(const Stmt *stmt, DeviceOp op) { return stmt->kind == STMT_DEVICE && stmt->device == op; }
 
 bool is_failure(const Stmt *stmt) { return is_device(stmt, DEVICE_MESSAGE) && stmt->variant >= KILN_RT_FAILS; }

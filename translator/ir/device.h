@@ -38,6 +38,9 @@ enum { LENGTH_AT_LAUNCH = 1 << 24 };
 /* `target` may be null. */
 Stmt *device_stmt(DeviceOp op, int variant, const Expr *target, ExprList arguments, Span span);
 
+/* Appends an operation that takes nothing, and gives the variable with its answer. */
+const Expr *ask_device(DeviceOp op, const char *name, const Type *type, Block *out);
+
 /* On the integer or float of `value`'s type at `pointer`. `old` is a variable or null; `expected` is for
  * ATOMIC_SWAP_IF. */
 Stmt *atomic_stmt(AtomicOp op, const Expr *old, const Expr *pointer, const Expr *value, const Expr *expected,

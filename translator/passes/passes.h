@@ -41,7 +41,6 @@ Block make_atomic(Block block);
 bool has_omp_atomic(Block block);
 /* Replaces the operations on the thread's stack, in a whole kernel. Needs normalised IR. */
 Block use_stack(Block block);
-bool uses_stack(Block block);
 
 /* Keeps what computes `wanted`, and with `keeps_stores`, what changes memory. Needs normalised IR. */
 Block remove_dead_code(Block block, VarList wanted, bool keeps_stores);

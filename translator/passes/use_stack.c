@@ -10,6 +10,8 @@ typedef struct {
     const Expr *top, *end;
 } Stack;
 
+static bool uses_stack(Block block) { return find_device(block, DEVICE_SAVE) || find_device(block, DEVICE_ALLOCATE); }
+
 static void require_room(const Stack *s, const Expr *bytes, Span span, Block *out) {
     const Expr *room = binary(OP_SUBTRACT, as_uint64(s->end), as_uint64(s->top));
     PUSH(*out, if_else(binary(OP_GREATER, convert(bytes, room->type), room),
@@ -83,15 +85,6 @@ static const Expr *in_frame(void *context, const Expr *expr, const Expr *origina
     Expr *copy = duplicate(expr, sizeof *expr);
     copy->space = SPACE_FRAME;
     return copy;
-}
-
-bool uses_stack(Block block) { return find_device(block, DEVICE_SAVE) || find_device(block, DEVICE_ALLOCATE); }
-
-static const Expr *ask_device(DeviceOp op, const char *name, const Type *type, Block *out) {
-    const Expr *answer = variable(new_temporary(name, type, (Span){0}));
-    PUSH(*out, declare(answer->var));
-    PUSH(*out, device_stmt(op, 0, answer, (ExprList){0}, answer->span));
-    return answer;
 }
 
 Block use_stack(Block block) {

@@ -14,13 +14,6 @@ typedef struct {
     const Var *last_var; /* of FOLD_LAST: its value when it was last set */
 } StateSlot;
 
-/* While accesses are being watched for races. */
-typedef struct {
-    Block code;
-    const Expr *table, *barriers;
-    bool has_frame;
-} Watch;
-
 typedef struct {
     Candidate *c;
     Nest *nest;
@@ -37,7 +30,6 @@ typedef struct {
     const Label *failed;   /* where a thread goes after a failure */
     const Expr *shared_memory, *shared_bytes;
     Table bounds; /* for checks, by Var, Atom or STMT_EXTENT */
-    Watch watch;
 } Assembly;
 
 /* nest.c */
@@ -87,10 +79,7 @@ void plan_reachable(Assembly *a);
 /* checks.c and races.c: each leaves placed code as it is without --check. */
 Block with_checks(Assembly *a, Block code);
 Block with_race_checks(Assembly *a, Block code);
-/* Appends what the checks need in place of a STMT_EXTENT. */
+/* object_bounds.c: appends what the checks need in place of a STMT_EXTENT. */
 void keep_promise(Assembly *a, const Stmt *stmt, const Stmt *original, Block *out);
-/* Puts before each statement whatever `instrument` gives for the expressions that it will evaluate. */
-typedef void Instrument(Assembly *a, const Expr *expr, bool is_stored, Block *out);
-Block instrumented(Assembly *a, Block code, Instrument *instrument);
 
 #endif

@@ -37,7 +37,8 @@ typedef struct {
     bool follows_survey;  /* it is not known, or not needed, before */
     bool is_scanned;      /* its bounds come from the values in an array */
     bool must_be_readable;
-    int align; /* that the kernel takes the base to have */
+    int align;         /* that the kernel takes the base to have */
+    int watched_bytes; /* that one slot stands for, in the table that finds races */
 } Box;
 typedef LIST(Box *) BoxList;
 

@@ -1,18 +1,33 @@
 /* --check: has each access of an asserted loop or a grid kernel noted in a table, which shows when two threads clash.
  */
+#include "analysis/dependence.h"
 #include "ir/device.h"
 #include "passes/passes.h"
+#include "plan/checks.h"
 #include "plan/grid.h"
 
 /* As in devlib/races.c. */
 enum { READS = 1, WRITES = 2, AGREES = 4, STORES = 8, PEEKS = 16 };
-enum { MOST_WATCHED_LEAVES = 16, SHARED_OFFSET_BITS = 24 };
+enum { WIDEST_CELL = 8, SHARED_OFFSET_BITS = 24 };
+
+typedef struct {
+    const Expr *begin, *bytes;
+} OwnRange;
+
+typedef struct {
+    Assembly *a;
+    Block code;
+    const Expr *table, *barriers;
+    ExprList places, written; /* that are watched */
+    Table begins;             /* the Expr that holds the address of each of the thread's variables */
+    LIST(OwnRange) own;       /* those, and its stack */
+} Watch;
 
 static const Expr *word(int64_t value) { return integer_constant(integer_type(8, false), value); }
 
 /* As in `if (d < *best) kiln_atomic_min(best, d)`, or the first guess of a compare-and-swap: the atomic decides. */
-static bool only_peeks(const Assembly *a, const Expr *place) {
-    Block all = find_device(a->watch.code, DEVICE_ATOMIC) ? all_statements(a->watch.code) : (Block){0};
+static bool only_peeks(const Watch *w, const Expr *place) {
+    Block all = find_device(w->code, DEVICE_ATOMIC) ? all_statements(w->code) : (Block){0};
     bool is_after = false;
     FOR_EACH (stmt, all) {
         ExprList own = own_expressions(stmt);
@@ -35,16 +50,47 @@ typedef struct {
 } Use;
 
 /* Atomics agree, as do the updates that Kiln makes atomic. */
-static Use use_of(const Assembly *a, const Expr *place, bool is_stored) {
-    Block all = is_stored ? all_statements(a->watch.code) : (Block){0};
-    const Stmt *own = NULL;
-    FOR_EACH (stmt, all)
-        own = stmt->target == place ? stmt : own;
-    if (place->is_atomic || (own && own->kind == STMT_UPDATE))
+static Use use_of(const Watch *w, const Expr *place, const Stmt *store) {
+    if (place->is_atomic || (store && store->kind == STMT_UPDATE))
         return (Use){AGREES, word(0)};
-    if (!own || is_aggregate(place->type))
-        return (Use){is_stored ? WRITES : only_peeks(a, place) ? PEEKS : READS, word(0)};
-    return (Use){STORES, as_uint64(place->type->kind == TYPE_FLOAT ? bits_of_value(own->value) : own->value)};
+    if (!store || is_aggregate(place->type))
+        return (Use){store ? WRITES : only_peeks(w, place) ? PEEKS : READS, word(0)};
+    return (Use){STORES, as_uint64(place->type->kind == TYPE_FLOAT ? bits_of_value(store->value) : store->value)};
+}
+
+/* The power of two that an access's address and size are both multiples of. */
+static int unit_of(const Expr *place) {
+    return align_at(place->align < WIDEST_CELL ? place->align : WIDEST_CELL, place->type->size);
+}
+
+static bool is_in_group_memory(const Assembly *a, const Expr *place) {
+    return place->space == SPACE_SHARED ||
+           (a->shared_memory && root_pointer(operand(place, 0))->var == a->shared_memory->var);
+}
+
+static bool may_share_an_array(const Assembly *a, const Expr *one, const Expr *other) {
+    const Access *first = map_get(&a->sole_accesses, one), *second = map_get(&a->sole_accesses, other);
+    if (is_in_group_memory(a, one) || is_in_group_memory(a, other))
+        return (is_in_group_memory(a, one) || one->space == SPACE_ANY) &&
+               (is_in_group_memory(a, other) || other->space == SPACE_ANY);
+    return !first || !second || (first->family == second->family && !are_different_members(first, second));
+}
+
+/* An access is noted in cells of this many bytes. It then has one in common with any that it overlaps. */
+static int cell_bytes(const Watch *w, const Expr *place, bool is_written) {
+    int bytes = unit_of(place);
+    ExprList rivals = is_written ? w->places : w->written;
+    FOR_EACH (rival, rivals)
+        if (unit_of(rival) < bytes && may_share_an_array(w->a, place, rival))
+            bytes = unit_of(rival);
+    return bytes;
+}
+
+/* The host sizes the table by the boxes. */
+static void make_room(const Assembly *a, const Expr *place, int bytes) {
+    Box *box = map_get(&a->nest->footprint.box_of, map_get(&a->sole_accesses, place));
+    if (box && bytes < box->watched_bytes)
+        box->watched_bytes = bytes;
 }
 
 /* Each group has its own shared memory, at the same addresses. */
@@ -73,38 +119,93 @@ static Block report_race(const Assembly *a, const Expr *place, int kind, const E
     return block_of(if_else(binary(OP_EQUAL, other, a->iteration), unnamed, named));
 }
 
-static void watch_scalar(Assembly *a, const Expr *place, const Expr *pointer, Use use, Block *out) {
+static void watch_cell(const Watch *w, const Expr *place, const Expr *pointer, Use use, Block *out) {
+    Assembly *a = w->a;
     const Program *program = a->c->planner->plan->program;
     const Expr *other = variable(new_temporary("other", int64_type(), place->span));
     const Expr *threads = a->nest->grid ? as_uint64(group_threads(a)) : word(1);
     PUSH(*out, declare(other->var));
     PUSH(*out, NEW(Stmt, .kind = STMT_CALL, .span = place->span, .target = other,
                    .callee = program->library_function(program, "kiln_op_watch"),
-                   .arguments = EXPRS(a->watch.table, variable(a->nest->watched_slots), key_of(a, pointer),
-                                      as_uint64(a->iteration), threads, a->watch.barriers, word(use.kind), use.bits)));
+                   .arguments = EXPRS(w->table, variable(a->nest->watched_slots), key_of(a, pointer),
+                                      as_uint64(a->iteration), threads, w->barriers, word(use.kind), use.bits)));
     Block failure = report_race(a, place, use.kind == PEEKS ? READS : use.kind, other);
     PUSH(*out, if_else(binary(OP_GREATER_EQUAL, other, zero_of(int64_type())), failure, (Block){0}));
 }
 
-static void watch(Assembly *a, const Expr *place, bool is_stored, Block *out) {
-    if (place->kind != EXPR_DEREF || place->space == SPACE_FRAME || (place->space == SPACE_ANY && a->watch.has_frame))
-        return;
-    Use use = use_of(a, place, is_stored);
-    if (leaf_count(place->type) > MOST_WATCHED_LEAVES) {
-        watch_scalar(a, place, operand(place, 0), use, out);
-        return;
-    }
-    FieldList leaves = leaves_of(place->type);
-    FOR_EACH (leaf, leaves)
-        watch_scalar(a, place, offset_bytes(operand(place, 0), leaf.offset), use, out);
+static Block watch_cells(const Watch *w, const Expr *place, Use use, int bytes) {
+    Block code = {0}, pass = {0};
+    bool is_one = bytes == place->type->size;
+    const Expr *byte = is_one ? word(0) : define_temporary(&code, "byte", word(0));
+    if (use.kind == STORES)
+        use.bits = binary(OP_BIT_AND, binary(OP_SHIFT_RIGHT, use.bits, binary(OP_MULTIPLY, byte, word(8))),
+                          word((int64_t)(UINT64_MAX >> 8 * (WIDEST_CELL - bytes))));
+    watch_cell(w, place, offset(operand(place, 0), byte, 1), use, &pass);
+    if (is_one)
+        return pass;
+    PUSH(pass, assign(byte, binary(OP_ADD, byte, word(bytes))));
+    PUSH(code, loop_while(binary(OP_LESS, byte, word(place->type->size)), pass));
+    return code;
 }
 
-static void count_barrier(void *context, const Stmt *stmt, const Stmt *original, Block *out) {
+/* Threads may have their own variables at the same addresses. */
+static const Expr *is_own(const Watch *w, const Expr *pointer) {
+    const Expr *is_in_any = zero_of(bool_type());
+    FOR_EACH (range, w->own) {
+        const Expr *within = binary(OP_SUBTRACT, as_uint64(pointer), as_uint64(range.begin));
+        is_in_any = binary(OP_OR, is_in_any, binary(OP_LESS, within, as_uint64(range.bytes)));
+    }
+    return is_in_any;
+}
+
+static bool is_watched(const Expr *expr) {
+    return expr->kind == EXPR_DEREF && expr->space != SPACE_FRAME && expr->type->size > 0;
+}
+
+static void list_place(void *context, const Expr *place, const Stmt *store, Block *out) {
+    (void)out;
+    Watch *w = context;
+    if (is_watched(place))
+        PUSH(w->places, place);
+    if (is_watched(place) && (store || place->is_atomic))
+        PUSH(w->written, place);
+}
+
+static void watch(void *context, const Expr *place, const Stmt *store, Block *out) {
+    const Watch *w = context;
+    if (!is_watched(place))
+        return;
+    int bytes = cell_bytes(w, place, store || place->is_atomic);
+    make_room(w->a, place, bytes);
+    Block code = watch_cells(w, place, use_of(w, place, store), bytes);
+    if (place->space == SPACE_ANY && w->own.count)
+        code = block_of(if_else(is_own(w, operand(place, 0)), (Block){0}, code));
+    append_block(out, code);
+}
+
+static void keep_track(void *context, const Stmt *stmt, const Stmt *original, Block *out) {
     (void)original;
-    const Expr *barriers = ((const Assembly *)context)->watch.barriers;
+    const Watch *w = context;
     PUSH(*out, stmt);
     if (is_device(stmt, DEVICE_BARRIER))
-        PUSH(*out, assign(barriers, binary(OP_ADD, barriers, word(1))));
+        PUSH(*out, assign(w->barriers, binary(OP_ADD, w->barriers, word(1))));
+    if (stmt->kind == STMT_DECLARE && map_get(&w->begins, stmt->target->var))
+        PUSH(*out, assign(map_get(&w->begins, stmt->target->var), address_of(stmt->target)));
+}
+
+static void find_own_memory(Watch *w, Block *out) {
+    VarList addressed = addressed_variables(w->code);
+    FOR_EACH (var, addressed) {
+        if (var->storage != STORAGE_LOCAL)
+            continue;
+        const Expr *begin = define_temporary(out, format("%s_address", var->name), zero_of(pointer_type()));
+        map_set(&w->begins, var, begin);
+        PUSH(w->own, (OwnRange){begin, word(var->type->size)});
+    }
+    if (!find_device(w->code, DEVICE_ALLOCATE))
+        return;
+    const Expr *stack = ask_device(DEVICE_STACK, "stack", pointer_type(), out);
+    PUSH(w->own, (OwnRange){stack, ask_device(DEVICE_STACK_BYTES, "stack_bytes", int64_type(), out)});
 }
 
 static bool may_race(const Assembly *a, Block code) {
@@ -114,21 +215,22 @@ static bool may_race(const Assembly *a, Block code) {
     return a->c->planner->plan->options.check && is_promised && has_store(code);
 }
 
-static bool has_frame(Block code) {
-    VarList addressed = addressed_variables(code);
-    return addressed.count || uses_stack(code);
+static void plan_table(Assembly *a) {
+    a->nest->watched_slots = new_argument(a, "watched_slots", integer_type(8, false), -1, false);
+    FOR_EACH (box, a->nest->footprint.boxes)
+        box->watched_bytes = unit_of(box->access->expr);
 }
 
 Block with_race_checks(Assembly *a, Block code) {
     if (!may_race(a, code))
         return code;
     if (!a->nest->watched_slots)
-        a->nest->watched_slots = new_argument(a, "watched_slots", integer_type(8, false), -1, false);
+        plan_table(a);
     Block out = {0};
-    a->watch = (Watch){code, variable(new_temporary("watched", pointer_type(), (Span){0})),
-                       define_temporary(&out, "barriers", word(0)), has_frame(code)};
-    PUSH(out, declare(a->watch.table->var));
-    PUSH(out, device_stmt(DEVICE_WORKSPACE, 0, a->watch.table, (ExprList){0}, (Span){0}));
-    append_block(&out, rewrite_block(&(Rewriter){a, NULL, count_barrier}, instrumented(a, code, watch)));
+    Watch w = {.a = a, .code = code, .barriers = define_temporary(&out, "barriers", word(0))};
+    w.table = ask_device(DEVICE_WORKSPACE, "watched", pointer_type(), &out);
+    find_own_memory(&w, &out);
+    instrumented(code, list_place, &w);
+    append_block(&out, rewrite_block(&(Rewriter){&w, NULL, keep_track}, instrumented(code, watch, &w)));
     return structure_jumps(inline_calls(out));
 }

@@ -71,10 +71,8 @@ kiln_event kiln_async_end(void) {
     kiln_status status = kiln_launch_end();
     if (job && status == KILN_OK)
         return event_for(job);
-    if (job) {
-        kiln_await_job(job);
+    if (job && kiln_await_job(job) == KILN_OK)
         kiln_free_job(job);
-    }
     return (kiln_event){status};
 }
 
@@ -90,7 +88,7 @@ static kiln_status collect(Job *job) {
     if (!job)
         return FAIL(KILN_ERROR_USAGE, "kiln_wait was given an event that has been waited for already, or that no "
                                       "KILN_ASYNC gave; wait for each event once");
-    kiln_await_job(job);
+    TRY(kiln_await_job(job));
     if (job->collects_stats)
         kiln_thread.last_call = job->stats;
     kiln_status status = job->status;

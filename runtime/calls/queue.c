@@ -35,12 +35,28 @@ static struct {
     bool is_stopped;
 } queue = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, .made = 0};
 
+static _Thread_local bool has_stopped_queue;
+
 void kiln_lock_queue(void) { pthread_mutex_lock(&queue.lock); }
 static void unlock(void) { pthread_mutex_unlock(&queue.lock); }
 
 static void await_progress(void) {
     NO_CANCELLING;
     pthread_cond_wait(&queue.progress, &queue.lock);
+}
+
+static bool runs_elsewhere(const Lane *lane) { return lane->is_running && lane != kiln_thread.lane; }
+
+/* The thread that has stopped the queue is in its exit handlers. Others may wait for good, but it must come through. */
+static kiln_status await_progress_unless_stopped(void) {
+    bool may_come = !has_stopped_queue;
+    for (const Lane *lane = queue.lanes; lane < queue.lanes + LANE_COUNT; lane++)
+        may_come |= runs_elsewhere(lane);
+    if (!may_come)
+        return FAIL(KILN_ERROR_USAGE, "this waits for an asynchronous call that will not run, since the program is "
+                                      "exiting early; the rest of this exit handler cannot have its results");
+    await_progress();
+    return KILN_OK;
 }
 
 /* ---- Order ---- */
@@ -107,7 +123,7 @@ static bool give_thread(Lane *lane) {
 
 bool kiln_submit(Job *job) {
     kiln_lock_queue();
-    while (atomic_load(&kiln_jobs_in_flight) >= MOST_IN_FLIGHT)
+    while (atomic_load(&kiln_jobs_in_flight) >= MOST_IN_FLIGHT && !has_stopped_queue)
         await_progress();
     Lane *lane = place(job);
     bool can_run = !queue.is_stopped && give_thread(lane);
@@ -119,21 +135,25 @@ bool kiln_submit(Job *job) {
 
 /* ---- Waiting ---- */
 
-void kiln_await_job(const Job *job) {
+kiln_status kiln_await_job(const Job *job) {
+    kiln_status status = KILN_OK;
     kiln_lock_queue();
-    while (!atomic_load(&job->is_done))
-        await_progress();
+    while (!atomic_load(&job->is_done) && status == KILN_OK)
+        status = await_progress_unless_stopped();
     unlock();
+    return status;
 }
 
-void kiln_await_claim(const Claim *claim) {
+kiln_status kiln_await_claim(const Claim *claim) {
+    kiln_status status = KILN_OK;
     uint64_t after[LANE_COUNT];
     kiln_lock_queue();
     for (int i = 0; i < LANE_COUNT; i++)
         after[i] = last_conflict(&queue.lanes[i], claim, NULL);
-    while (!has_passed(after))
-        await_progress();
+    while (!has_passed(after) && status == KILN_OK)
+        status = await_progress_unless_stopped();
     unlock();
+    return status;
 }
 
 bool kiln_is_awaiting_write(Span span) {
@@ -266,7 +286,7 @@ Handover kiln_plan_handover(Lane *lane) {
 
 static bool must_wait_for(const Lane *lane, bool all, uint64_t made) {
     if (queue.is_stopped)
-        return lane->is_running && lane != kiln_thread.lane;
+        return runs_elsewhere(lane);
     for (const Job *job = lane->first; job && job->serial <= made; job = job->next)
         if (all || job->maker == &kiln_thread)
             return true;
@@ -276,7 +296,7 @@ static bool must_wait_for(const Lane *lane, bool all, uint64_t made) {
 void kiln_drain(bool all) {
     kiln_lock_queue();
     if (kiln_thread.lane) {
-        queue.is_stopped = true;
+        queue.is_stopped = has_stopped_queue = true;
         kiln_thread.lane->is_running = false; /* it never finishes, and another thread may be exiting too */
         pthread_cond_broadcast(&queue.progress);
     }
@@ -289,7 +309,7 @@ void kiln_drain(bool all) {
 
 void kiln_stop_queue(void) {
     kiln_lock_queue();
-    queue.is_stopped = true;
+    queue.is_stopped = has_stopped_queue = true;
     unlock();
 }
 

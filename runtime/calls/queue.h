@@ -45,12 +45,13 @@ static inline bool kiln_anything_in_flight(void) {
 
 /* Waits if very many calls are in flight. False: no thread could be started, and the job is still the caller's. */
 bool kiln_submit(Job *job);
-void kiln_await_job(const Job *job);
+/* This and kiln_await_claim fail only on the thread that has stopped the queue, for a call that will never finish. */
+kiln_status kiln_await_job(const Job *job);
 /* Frees a job that is done. */
 void kiln_free_job(Job *job);
 
 /* Waits for the calls made so far that conflict with the claim. */
-void kiln_await_claim(const Claim *claim);
+kiln_status kiln_await_claim(const Claim *claim);
 bool kiln_is_awaiting_write(Span span);
 
 /* With no handler set, a failure would have ended the program had the call been waited for, so later calls are not run.
@@ -74,9 +75,7 @@ Handover kiln_plan_handover(Lane *lane);
 
 /* ---- For the end of a thread or process, and for fork ---- */
 
-/* Waits for this thread's calls, or for all. A lane's own thread instead stops the queue, and waits for the other
- * lanes.
- */
+/* Waits for this thread's calls, or for all. A lane's own thread instead stops the queue and waits for the others. */
 void kiln_drain(bool all);
 /* No further call is begun. */
 void kiln_stop_queue(void);

@@ -16,11 +16,16 @@ typedef struct {
     size_t size, alignment;
 } Parameters;
 
+/* Frees the claim. */
+static kiln_status await_turn(Claim *claim) {
+    kiln_status status = kiln_await_claim(claim);
+    kiln_free_claim(claim);
+    return first_failure(kiln_fatal_failure(), status);
+}
+
 kiln_status kiln_take_turn_at(Span span, bool writes) {
     Claim claim = kiln_claim_span(span, writes);
-    kiln_await_claim(&claim);
-    kiln_free_claim(&claim);
-    return kiln_fatal_failure();
+    return await_turn(&claim);
 }
 
 static bool is_put_off(const Frame *call, const kiln_rt_turn *turn) {
@@ -68,9 +73,7 @@ static bool take_turn(const kiln_rt_turn *turn, Parameters parameters, void *arg
     Claim claim = kiln_forecast(turn, parameters.bytes, args);
     if (is_put_off(top_frame(), turn) && put_off(turn, parameters, &claim))
         return false;
-    kiln_await_claim(&claim);
-    kiln_free_claim(&claim);
-    kiln_status status = kiln_fatal_failure();
+    kiln_status status = await_turn(&claim);
     kiln_fail_call(status == KILN_OK ? kiln_check_setting() : status);
     return !launch_has_failed();
 }

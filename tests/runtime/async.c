@@ -185,6 +185,28 @@ static void unhandled(void) {
 
 static void unwaited(void) { KILN_ASYNC(mix(N, 1, a, b), .device = "vulkan:57"); }
 
+static void linger(void) {
+    sem_post(&reached);
+    usleep(300000);
+}
+
+static kiln_event dropped;
+static void wait_for_dropped(void) { EXPECT(kiln_wait(dropped) == KILN_OK && b[N - 1] == 1); }
+static void call_after_dropped(void) { mix(N, 2, b, c), EXPECT(c[N - 1] == 5); }
+static void release_after_dropped(void) { EXPECT(kiln_release(a) == KILN_OK && kiln_done(dropped)); }
+
+/* An error ends the program before a call has begun. Its exit handlers get that call's results or do not go on. */
+static void exit_handlers(void) {
+    atexit(wait_for_dropped);
+    atexit(call_after_dropped);
+    kiln_keep(a, sizeof a);
+    KILN_ASYNC(gate(linger, NULL));
+    dropped = KILN_ASYNC(mix(N, 1, a, b));
+    atexit(release_after_dropped);
+    sem_wait(&reached);
+    kiln_use_device("none");
+}
+
 static void check_results(void) { EXPECT(b[N - 1] == 1 && c[N - 1] == 5); }
 
 static void leave_in_flight(void) {
@@ -423,6 +445,7 @@ int main(int argc, char **argv) {
                      {"errors", errors},
                      {"unhandled", unhandled},
                      {"unwaited", unwaited},
+                     {"exit-handlers", exit_handlers},
                      {"many", many},
                      {"in-flight", leave_in_flight},
                      {"exit", exit_in_call},

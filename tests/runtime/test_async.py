@@ -68,6 +68,11 @@ class Async(unittest.TestCase):
         result = self.play("unwaited", CPU)
         self.assertEqual((result.status, result.stderr.count("kiln: error:")), (1, 1), result)
 
+    def test_exit_handlers_do_not_wait_for_calls_that_an_error_has_dropped(self) -> None:
+        result = self.play("exit-handlers", CPU)
+        self.assertEqual((result.status, result.stdout), (1, ""), result)
+        self.assertRegex(result.stderr, r"^kiln: error: .*'none'")
+
     def test_exit_lets_calls_finish(self) -> None:
         self.assert_passes("in-flight", CPU, VULKAN, COPY)
 

@@ -15,6 +15,7 @@
 
 #ifndef MADV_POPULATE_READ
 #define MADV_POPULATE_READ 22
+#define MADV_POPULATE_WRITE 23
 #endif
 
 /* One system call moves less than 2 GiB. */
@@ -119,13 +120,16 @@ void kiln_read_small(void *to, Span from, Address *known_page) {
     }
 }
 
-bool kiln_pages_are_readable(Span span) {
+static bool can_populate(Span span, int advice) {
     int users_errno = errno;
     Address begin = round_down(span.begin, kiln_page_size());
-    bool readable = madvise(pointer_to(begin), span.end - begin, MADV_POPULATE_READ) == 0;
+    bool can = madvise(pointer_to(begin), span.end - begin, advice) == 0;
     errno = users_errno;
-    return readable;
+    return can;
 }
+
+bool kiln_pages_are_readable(Span span) { return can_populate(span, MADV_POPULATE_READ); }
+bool kiln_pages_are_writable(Span span) { return can_populate(span, MADV_POPULATE_WRITE); }
 
 Span kiln_stack(void) {
     static _Thread_local Span stack;

@@ -15,8 +15,9 @@ void kiln_read_carefully(void *to, Span from);
  * between calls; it starts as 0, and must not outlast any code that could unmap memory. */
 void kiln_read_small(void *to, Span from, Address *known_page);
 
-/* False also where the system cannot tell. */
+/* False also where the system cannot tell. They fault the pages in, and change no byte. */
 bool kiln_pages_are_readable(Span span);
+bool kiln_pages_are_writable(Span span);
 
 /* This thread's own stack; empty if unknown. */
 Span kiln_stack(void);

@@ -36,8 +36,6 @@ static const Feature optional_features[] = {
     FEATURE(4450, features12, storagePushConstant8, "8-bit arguments"),
     FEATURE(5345, features12, vulkanMemoryModel, "barriers"),
     FEATURE(5346, features12, vulkanMemoryModelDeviceScope, "atomics"),
-    FEATURE(6033, float_atomics, shaderBufferFloat32AtomicAdd, "float atomics"),
-    FEATURE(6034, float_atomics, shaderBufferFloat64AtomicAdd, "double atomics"),
 };
 
 /* SPIR-V numbers its subgroup capabilities in the order of Vulkan's bits. */
@@ -60,13 +58,10 @@ const char *kiln_vk_missing_feature(const Adapter *adapter, uint32_t capability)
 /* Keeps only what kernels use: others, such as robust buffer access, cost time when enabled. */
 static void read_features(Adapter *adapter) {
     Adapter all = {.features11.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES,
-                   .features12.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
-                   .float_atomics.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT};
+                   .features12.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
     adapter->features11 = all.features11;
     adapter->features12 = all.features12;
-    adapter->float_atomics = all.float_atomics;
     all.features11.pNext = &all.features12;
-    all.features12.pNext = adapter->has_float_atomics ? &all.float_atomics : NULL;
     VkPhysicalDeviceFeatures2 query = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, .pNext = &all.features11};
     vkGetPhysicalDeviceFeatures2(adapter->handle, &query);
     all.features = query.features;
@@ -85,7 +80,6 @@ static void read_features(Adapter *adapter) {
     adapter->features12.subgroupBroadcastDynamicId = all.features12.subgroupBroadcastDynamicId;
     adapter->features12.vulkanMemoryModelAvailabilityVisibilityChains =
         all.features12.vulkanMemoryModelAvailabilityVisibilityChains;
-    adapter->float_atomics = all.float_atomics;
 }
 
 static void read_extensions(Adapter *adapter) {
@@ -99,7 +93,7 @@ static void read_extensions(Adapter *adapter) {
         adapter->info.imports |=
             adapter->info.shares_memory && !strcmp(name, VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME);
         adapter->is_portability_subset |= !strcmp(name, "VK_KHR_portability_subset");
-        adapter->has_float_atomics |= !strcmp(name, VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME);
+        adapter->has_buffer_limit |= !strcmp(name, VK_KHR_MAINTENANCE_4_EXTENSION_NAME);
     }
     free(extensions);
 }
@@ -130,6 +124,17 @@ static long mesa_version(const char *driver_info) {
     return mesa ? strtol(mesa + strlen("Mesa "), NULL, 10) : 0;
 }
 
+/* A buffer spans each allocation, and may have a lower limit. A driver rounds its size up, which must not pass either.
+ */
+static uint64_t largest_block(const Adapter *adapter, uint64_t largest_allocation) {
+    VkPhysicalDeviceMaintenance4Properties limits = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_4_PROPERTIES, .maxBufferSize = UINT64_MAX};
+    VkPhysicalDeviceProperties2 query = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &limits};
+    if (adapter->has_buffer_limit)
+        vkGetPhysicalDeviceProperties2(adapter->handle, &query);
+    return round_down(min_u64(largest_allocation, limits.maxBufferSize), BLOCK_MULTIPLE);
+}
+
 static void read_properties(Adapter *adapter) {
     VkPhysicalDeviceExternalMemoryHostPropertiesEXT host = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_MEMORY_HOST_PROPERTIES_EXT};
@@ -143,7 +148,7 @@ static void read_properties(Adapter *adapter) {
     DeviceInfo *info = &adapter->info;
     snprintf(info->driver, sizeof info->driver, "%s, %s", v12.driverName, v12.driverInfo);
     info->subgroup_size = v11.subgroupSize;
-    info->largest_allocation = v11.maxMemoryAllocationSize;
+    info->largest_allocation = largest_block(adapter, v11.maxMemoryAllocationSize);
     adapter->import_alignment = host.minImportedHostPointerAlignment;
     adapter->float_controls = float_controls(&v12);
     if (v11.subgroupSupportedStages & VK_SHADER_STAGE_COMPUTE_BIT)
@@ -166,6 +171,7 @@ static bool find_queue_family(Adapter *adapter) {
         if ((families[i].queueFlags & VK_QUEUE_COMPUTE_BIT) &&
             (!found || !(families[i].queueFlags & VK_QUEUE_GRAPHICS_BIT))) {
             adapter->queue_family = i;
+            adapter->timestamp_bits = families[i].timestampValidBits;
             found = true;
         }
     return found;

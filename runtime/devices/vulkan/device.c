@@ -10,13 +10,8 @@ static VkResult create_handle(VulkanDevice *device) {
     VkPhysicalDeviceVulkan12Features features12 = adapter->features12;
     VkPhysicalDeviceVulkan11Features features11 = adapter->features11;
     features11.pNext = &features12;
-    VkPhysicalDeviceShaderAtomicFloatFeaturesEXT float_atomics = adapter->float_atomics;
-    const char *extensions[3];
+    const char *extensions[2];
     uint32_t extension_count = 0;
-    if (adapter->has_float_atomics) {
-        extensions[extension_count++] = VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME;
-        features12.pNext = &float_atomics;
-    }
     if (device->base.imports)
         extensions[extension_count++] = VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME;
     if (adapter->is_portability_subset)
@@ -109,7 +104,7 @@ kiln_status kiln_vk_create_device(const Adapter *adapter, int index, Device **de
                              .shared_bytes = info->shared_bytes,
                              /* Other programs and the driver have a share. */
                              .capacity = min_u64(kiln_environment()->memory_limit, info->memory_bytes / 4 * 3),
-                             .largest_buffer = info->largest_allocation - 64 * KIB,
+                             .largest_buffer = info->largest_allocation - BLOCK_MULTIPLE,
                              .loop_limit = info->loop_limit};
     snprintf(created->base.name, sizeof created->base.name, "vulkan:%d", index);
     created->adapter = adapter;

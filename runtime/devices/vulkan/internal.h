@@ -18,16 +18,18 @@ typedef struct {
     VkPhysicalDevice handle;
     VkPhysicalDeviceProperties properties;
     VkPhysicalDeviceMemoryProperties memory;
-    VkPhysicalDeviceFeatures features; /* of these four, only what kernels may use */
+    VkPhysicalDeviceFeatures features; /* of these three, only what kernels may use */
     VkPhysicalDeviceVulkan11Features features11;
     VkPhysicalDeviceVulkan12Features features12;
-    VkPhysicalDeviceShaderAtomicFloatFeaturesEXT float_atomics;
     VkSubgroupFeatureFlags subgroup_operations;
     FloatControls float_controls;
-    uint32_t queue_family;
+    uint32_t queue_family, timestamp_bits;
     uint64_t import_alignment;
-    bool exact_arithmetic, loads_when_idle, waits_at_fences, is_portability_subset, has_float_atomics;
+    bool exact_arithmetic, loads_when_idle, waits_at_fences, is_portability_subset, has_buffer_limit;
 } Adapter;
+
+/* Blocks are rounded up to this, so that they fit the same array at another alignment. */
+#define BLOCK_MULTIPLE (64 * KIB)
 
 /* One allocation, with one buffer over all of it. */
 struct Block {
@@ -57,7 +59,6 @@ typedef struct {
 
 typedef struct {
     VkQueryPool pool; /* null unless there is a profile; two queries for each label */
-    uint32_t bits;
     VECTOR(Label) labels;
     double submitted;
 } Stamps;
@@ -106,6 +107,7 @@ typedef struct {
 struct Pipeline {
     Pipeline *next; /* of the same nest */
     const VulkanDevice *device;
+    const kiln_rt_nest *nest;
     const kiln_rt_kernel *kernel;
     Variant variant;
     VkPipeline handle;
@@ -184,7 +186,7 @@ kiln_status kiln_vk_download(VulkanDevice *device, const Transfer *transfers, si
 kiln_status kiln_vk_queue_download(VulkanDevice *device, const Transfer *transfers, size_t count, Receiver *receive);
 kiln_status kiln_vk_clear(VulkanDevice *device, Buffer buffer);
 kiln_status kiln_vk_copy(VulkanDevice *device, Buffer to, Buffer from);
-kiln_status kiln_vk_dispatch(VulkanDevice *device, const Dispatch *dispatch, const kiln_rt_nest *nest);
+kiln_status kiln_vk_dispatch(VulkanDevice *device, const Dispatch *dispatch);
 
 /* pipelines.c */
 kiln_status kiln_vk_prepare(VulkanDevice *device, const kiln_rt_nest *nest, const kiln_rt_kernel *kernel,

@@ -1,5 +1,4 @@
-/* Puts the device's lock around each operation of the device interface, and enters those that take time in the profile.
- */
+/* Puts the device's lock around each operation of the device interface, and enters the slow ones in the profile. */
 #include "base/cancelling.h"
 #include "base/stats.h"
 #include "base/timeline.h"
@@ -88,15 +87,11 @@ static kiln_status copy(Device *device, Buffer to, Buffer from) {
     return unlock(device, kiln_vk_copy(lock(device), to, from));
 }
 
-/* The nest that this thread's dispatches belong to, for the profile. */
-static _Thread_local const kiln_rt_nest *prepared;
-
 static kiln_status prepare(Device *device, const kiln_rt_nest *nest, const kiln_rt_kernel *kernel, Variant variant,
                            const Pipeline **pipeline) {
     REFUSE_IN_CHILD(device);
     double began = now();
     long long made = kiln_stats.totals.pipelines;
-    prepared = nest;
     kiln_status status = unlock(device, kiln_vk_prepare(lock(device), nest, kernel, variant, pipeline));
     if (kiln_stats.totals.pipelines != made)
         kiln_mark_phase("compile", began, 0);
@@ -105,7 +100,7 @@ static kiln_status prepare(Device *device, const kiln_rt_nest *nest, const kiln_
 
 static kiln_status dispatch(Device *device, const Dispatch *work) {
     REFUSE_IN_CHILD(device);
-    return unlock(device, kiln_vk_dispatch(lock(device), work, prepared));
+    return unlock(device, kiln_vk_dispatch(lock(device), work));
 }
 
 static kiln_status wait_with(kiln_status (*wait)(VulkanDevice *), Device *device) {
@@ -130,5 +125,16 @@ static uint64_t bytes_in_use(Device *device) {
     return bytes;
 }
 
-const DeviceOps kiln_vk_operations = {allocate, import,  release,  upload, download, queue_download, clear,
-                                      copy,     prepare, dispatch, flush,  finish,   bytes_in_use};
+const DeviceOps kiln_vk_operations = {.allocate = allocate,
+                                      .import = import,
+                                      .release = release,
+                                      .upload = upload,
+                                      .download = download,
+                                      .queue_download = queue_download,
+                                      .clear = clear,
+                                      .copy = copy,
+                                      .prepare = prepare,
+                                      .dispatch = dispatch,
+                                      .flush = flush,
+                                      .finish = finish,
+                                      .bytes_in_use = bytes_in_use};

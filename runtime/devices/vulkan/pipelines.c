@@ -105,9 +105,9 @@ static VkResult compile(const VulkanDevice *device, Words code, const VkSpeciali
     return result;
 }
 
-static kiln_status create(const VulkanDevice *device, const kiln_rt_nest *nest, Pipeline *pipeline) {
+static kiln_status create(const VulkanDevice *device, Pipeline *pipeline) {
     Module module = {pipeline->kernel->spirv, pipeline->kernel->spirv_words};
-    TRY(check_module(device, nest, module));
+    TRY(check_module(device, pipeline->nest, module));
     uint32_t values[CONSTANT_COUNT] = {[KILN_RT_SPEC_GROUP_SIZE] = pipeline->variant.group_size,
                                        [KILN_RT_SPEC_PROBE_LOOPS] = pipeline->variant.probe_loops,
                                        [KILN_RT_SPEC_WIDE] = pipeline->variant.wide,
@@ -135,8 +135,8 @@ kiln_status kiln_vk_prepare(VulkanDevice *device, const kiln_rt_nest *nest, cons
     if ((*pipeline = find(device, nest, kernel, variant)))
         return KILN_OK;
     double started = kiln_clock();
-    Pipeline made = {.device = device, .kernel = kernel, .variant = variant};
-    TRY(create(device, nest, &made));
+    Pipeline made = {.device = device, .nest = nest, .kernel = kernel, .variant = variant};
+    TRY(create(device, &made));
     Pipeline *kept = kiln_zeroed(1, sizeof *kept);
     *kept = made;
     publish(nest, kept);

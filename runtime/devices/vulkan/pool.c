@@ -8,8 +8,6 @@
 #include <stdlib.h>
 
 #define SMALLEST_BLOCK (16 * MIB)
-/* Large blocks are rounded up to this, so that they fit the same array at another alignment. */
-#define BLOCK_MULTIPLE (64 * KIB)
 
 static uint64_t footprint_of(uint64_t size) { return round_up(size, BUFFER_ALIGNMENT); }
 
@@ -91,13 +89,18 @@ kiln_status kiln_vk_allocate(VulkanDevice *device, uint64_t size, Buffer *buffer
     return out_of_memory(device, footprint_of(size), limit, "KILN_MEMORY_LIMIT");
 }
 
-bool kiln_vk_import(VulkanDevice *device, Span span, Buffer *buffer) {
+static bool may_import(const Adapter *adapter, Span pages) {
     /* Rounding to more than a page could take in memory that is not there. */
-    uint64_t page = kiln_page_size();
-    Span pages = {round_down(span.begin, page), round_up(span.end, page)};
+    if (adapter->import_alignment > kiln_page_size() || span_size(pages) > adapter->info.largest_allocation)
+        return false;
+    /* A GPU's driver pins pages for writing. Some do so only at a submission, and lose the device if they cannot. */
+    return adapter->info.kind == DEVICE_SOFTWARE || kiln_pages_are_writable(pages);
+}
+
+bool kiln_vk_import(VulkanDevice *device, Span span, Buffer *buffer) {
+    Span pages = {round_down(span.begin, kiln_page_size()), round_up(span.end, kiln_page_size())};
     Block *block;
-    if (device->adapter->import_alignment > page || span_size(pages) > device->adapter->info.largest_allocation ||
-        kiln_vk_import_block(device, pages, &block) != VK_SUCCESS)
+    if (!may_import(device->adapter, pages) || kiln_vk_import_block(device, pages, &block) != VK_SUCCESS)
         return false;
     if (block->address % BUFFER_ALIGNMENT != 0) {
         kiln_vk_destroy_block(device, block);

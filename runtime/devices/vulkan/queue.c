@@ -125,7 +125,7 @@ kiln_status kiln_vk_copy(VulkanDevice *device, Buffer to, Buffer from) {
     return KILN_OK;
 }
 
-kiln_status kiln_vk_dispatch(VulkanDevice *device, const Dispatch *dispatch, const kiln_rt_nest *nest) {
+kiln_status kiln_vk_dispatch(VulkanDevice *device, const Dispatch *dispatch) {
     struct {
         kiln_rt_dispatch header;
         char args[KILN_RT_PUSHED_ARGS];
@@ -135,7 +135,7 @@ kiln_status kiln_vk_dispatch(VulkanDevice *device, const Dispatch *dispatch, con
     /* A thread's number within one dispatch must fit in 31 bits. */
     uint64_t most = min_u64(device->adapter->properties.limits.maxComputeWorkGroupCount[0], INT32_MAX / group_size);
 
-    TRY(kiln_vk_record(device, (Label){"kernel", nest}));
+    TRY(kiln_vk_record(device, (Label){"kernel", dispatch->pipeline->nest}));
     VkCommandBuffer commands = device->recording->commands;
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, dispatch->pipeline->handle);
     for (uint64_t done = 0; done < dispatch->groups; done += most) {

@@ -5,19 +5,12 @@
 
 #include <stdlib.h>
 
-static uint32_t valid_bits(const Adapter *adapter) {
-    VkQueueFamilyProperties families[64];
-    uint32_t count = COUNT_OF(families);
-    vkGetPhysicalDeviceQueueFamilyProperties(adapter->handle, &count, families);
-    return adapter->queue_family < count ? families[adapter->queue_family].timestampValidBits : 0;
-}
-
 void kiln_vk_prepare_stamps(VulkanDevice *device, Batch *batch, uint32_t operations) {
     Stamps *stamps = &batch->stamps;
     VkQueryPoolCreateInfo info = {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                   .queryType = VK_QUERY_TYPE_TIMESTAMP,
                                   .queryCount = 2 * operations};
-    if (!stamps->pool && (stamps->bits = valid_bits(device->adapter)) &&
+    if (!stamps->pool && device->adapter->timestamp_bits &&
         vkCreateQueryPool(device->handle, &info, NULL, &stamps->pool) != VK_SUCCESS)
         stamps->pool = VK_NULL_HANDLE;
     stamps->labels.count = 0;
@@ -46,16 +39,16 @@ void kiln_vk_stamp_submission(Batch *batch) {
         batch->stamps.submitted = kiln_now();
 }
 
-static double seconds_between(const VulkanDevice *device, const Stamps *stamps, uint64_t first, uint64_t second) {
-    uint64_t ticks = (second - first) & (UINT64_MAX >> (64 - stamps->bits));
+static double seconds_between(const VulkanDevice *device, uint64_t first, uint64_t second) {
+    uint64_t ticks = (second - first) & (UINT64_MAX >> (64 - device->adapter->timestamp_bits));
     return (double)ticks * device->adapter->properties.limits.timestampPeriod * 1e-9;
 }
 
 /* The two clocks drift, and share no origin. A batch goes where the previous one implies, but within the host's own
  * times for its submission and its end. */
 static double place_on_host_clock(VulkanDevice *device, const Stamps *stamps, uint64_t first, uint64_t last) {
-    double length = seconds_between(device, stamps, first, last), latest = kiln_now() - length;
-    double begin = device->last_stamp.seconds + seconds_between(device, stamps, device->last_stamp.ticks, first);
+    double length = seconds_between(device, first, last), latest = kiln_now() - length;
+    double begin = device->last_stamp.seconds + seconds_between(device, device->last_stamp.ticks, first);
     if (device->last_stamp.seconds == 0 || begin > latest)
         begin = latest;
     if (begin < stamps->submitted)
@@ -75,8 +68,8 @@ static void add_operations(VulkanDevice *device, const Stamps *stamps, const uin
         kiln_add_to_timeline(&(Happening){.name = label->name,
                                           .category = "device",
                                           .device = device->base.name,
-                                          .begin = begin + seconds_between(device, stamps, ticks[0], ticks[2 * i]),
-                                          .end = begin + seconds_between(device, stamps, ticks[0], ticks[2 * i + 1]),
+                                          .begin = begin + seconds_between(device, ticks[0], ticks[2 * i]),
+                                          .end = begin + seconds_between(device, ticks[0], ticks[2 * i + 1]),
                                           .file = label->nest ? label->nest->file : NULL,
                                           .line = label->nest ? label->nest->line : 0});
     }

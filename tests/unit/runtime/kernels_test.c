@@ -1,5 +1,7 @@
 /* Each kind of kernel, on Vulkan and on the CPU. */
-#include "devices/vulkan/vulkan.h"
+#include "base/host_memory.h"
+#include "base/settings.h"
+#include "devices/vulkan/internal.h"
 #include "support.h"
 
 #include <sys/mman.h>
@@ -68,6 +70,25 @@ static void guesses_may_reach_into_guard_pages(void **state UNUSED) {
         unmap_fenced(from, size);
         unmap_fenced(to, size);
     }
+}
+
+/* The driver is made to pass for an integrated GPU's, which would lose the device over pages that it cannot write. */
+static void a_gpu_copies_what_is_read_only(void **state UNUSED) {
+    enum { N = 131072 };
+    Device *device;
+    assert_int_equal(kiln_vulkan_open(BEST_DEVICE, &device), KILN_OK);
+    Adapter *adapter = (Adapter *)((VulkanDevice *)device)->adapter;
+    DeviceKind kind = adapter->info.kind;
+    uint32_t *from = fenced_words(N), *to = fenced_words(N);
+    assert_int_equal(mprotect(from, N * 4, PROT_READ), 0);
+    adapter->info.kind = DEVICE_INTEGRATED;
+    check_map(dense_map(from, to, N), N, "vulkan");
+    adapter->info.kind = kind;
+    assert_int_equal(kiln_last_call().up_bytes, N * 4);
+    assert_int_equal(kiln_last_call().down_bytes,
+                     device->imports && kiln_pages_are_writable(span_at(to, 1)) ? 0 : N * 4);
+    unmap_fenced(from, N);
+    unmap_fenced(to, N);
 }
 
 static void overlapping_arguments_keep_their_order(void **state UNUSED) {
@@ -212,6 +233,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {TEST(maps_of_every_size),
                                        TEST(a_second_call_makes_nothing_anew),
                                        TEST(guesses_may_reach_into_guard_pages),
+                                       TEST(a_gpu_copies_what_is_read_only),
                                        TEST(overlapping_arguments_keep_their_order),
                                        TEST(long_loops_are_right_or_refused),
                                        TEST(reductions_and_filters),

@@ -5,18 +5,13 @@
 #ifndef KILN_ATOMIC_H
 #define KILN_ATOMIC_H
 
+#include "marks.h"
+
 #if defined(__KILN__) && !defined(KILN_GENERATED)
 
 #define KILN_ATOMIC_OVERLOAD(type)                                                                                     \
     __attribute__((overloadable)) type kiln_mark_atomic(int, volatile type *, type, type);
-KILN_ATOMIC_OVERLOAD(int)
-KILN_ATOMIC_OVERLOAD(unsigned)
-KILN_ATOMIC_OVERLOAD(long)
-KILN_ATOMIC_OVERLOAD(unsigned long)
-KILN_ATOMIC_OVERLOAD(__typeof__(__extension__ 0LL))
-KILN_ATOMIC_OVERLOAD(__typeof__(__extension__ 0ULL))
-KILN_ATOMIC_OVERLOAD(float)
-KILN_ATOMIC_OVERLOAD(double)
+KILN_FOR_EACH_WORD_TYPE(KILN_ATOMIC_OVERLOAD)
 #undef KILN_ATOMIC_OVERLOAD
 
 #define KILN_ATOMIC(operation, pointer, value, expected)                                                               \

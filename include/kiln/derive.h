@@ -196,27 +196,23 @@ KILN_RT_INLINE int kiln_rt_is_refused(const kiln_rt_call *kiln_call) { return ki
 #ifdef __clang__
 #define KILN_RT_QUIET_BEGIN KILN_RT_PRAGMA(GCC diagnostic push) KILN_RT_IGNORE("-Weverything")
 #else
+/* clang-format off */
 #define KILN_RT_QUIET_BEGIN                                                                                            \
     KILN_RT_HEADER_BEGIN KILN_RT_IGNORE("-Wpragmas") KILN_RT_IGNORE("-Wpedantic") KILN_RT_IGNORE("-Wunused-parameter") \
-        KILN_RT_IGNORE("-Wunused-variable") KILN_RT_IGNORE("-Wunused-but-set-variable") KILN_RT_IGNORE(                \
-            "-Wunused-but-set-parameter") KILN_RT_IGNORE("-Wuninitialized") KILN_RT_IGNORE("-Wmaybe-uninitialized")    \
-            KILN_RT_IGNORE("-Wdeclaration-after-statement") KILN_RT_IGNORE("-Wshadow") KILN_RT_IGNORE("-Wconversion")  \
-                KILN_RT_IGNORE("-Wsign-conversion") KILN_RT_IGNORE("-Wfloat-conversion") KILN_RT_IGNORE(               \
-                    "-Wfloat-equal") KILN_RT_IGNORE("-Wdouble-promotion") KILN_RT_IGNORE("-Wtype-limits")              \
-                    KILN_RT_IGNORE("-Wsign-compare") KILN_RT_IGNORE("-Wcast-qual") KILN_RT_IGNORE("-Wcast-align")      \
-                        KILN_RT_IGNORE("-Wbad-function-cast") KILN_RT_IGNORE("-Waddress")                              \
-                            KILN_RT_IGNORE("-Waddress-of-packed-member") KILN_RT_IGNORE("-Wpacked-not-aligned")        \
-                                KILN_RT_IGNORE("-Wmissing-field-initializers") KILN_RT_IGNORE("-Wmissing-braces")      \
-                                    KILN_RT_IGNORE("-Wint-in-bool-context") KILN_RT_IGNORE("-Wbool-compare")           \
-                                        KILN_RT_IGNORE("-Wtautological-compare") KILN_RT_IGNORE("-Warray-bounds")      \
-                                            KILN_RT_IGNORE("-Wdiv-by-zero") KILN_RT_IGNORE("-Wshift-count-overflow")   \
-                                                KILN_RT_IGNORE("-Wshift-count-negative") KILN_RT_IGNORE("-Woverflow")  \
-                                                    KILN_RT_IGNORE("-Wshift-negative-value")                           \
-                                                        KILN_RT_IGNORE("-Wparentheses")                                \
-                                                            KILN_RT_IGNORE("-Wc90-c99-compat")                         \
-                                                                KILN_RT_IGNORE("-Wstringop-overflow")                  \
-                                                                    KILN_RT_IGNORE("-Wnull-dereference")               \
-                                                                        KILN_RT_IGNORE("-Wpsabi")
+    KILN_RT_IGNORE("-Wunused-variable") KILN_RT_IGNORE("-Wunused-but-set-variable")                                    \
+    KILN_RT_IGNORE("-Wunused-but-set-parameter") KILN_RT_IGNORE("-Wuninitialized")                                     \
+    KILN_RT_IGNORE("-Wmaybe-uninitialized") KILN_RT_IGNORE("-Wdeclaration-after-statement") KILN_RT_IGNORE("-Wshadow") \
+    KILN_RT_IGNORE("-Wconversion") KILN_RT_IGNORE("-Wsign-conversion") KILN_RT_IGNORE("-Wfloat-conversion")            \
+    KILN_RT_IGNORE("-Wfloat-equal") KILN_RT_IGNORE("-Wdouble-promotion") KILN_RT_IGNORE("-Wtype-limits")               \
+    KILN_RT_IGNORE("-Wsign-compare") KILN_RT_IGNORE("-Wcast-qual") KILN_RT_IGNORE("-Wcast-align")                      \
+    KILN_RT_IGNORE("-Wbad-function-cast") KILN_RT_IGNORE("-Waddress") KILN_RT_IGNORE("-Waddress-of-packed-member")     \
+    KILN_RT_IGNORE("-Wpacked-not-aligned") KILN_RT_IGNORE("-Wmissing-field-initializers")                              \
+    KILN_RT_IGNORE("-Wmissing-braces") KILN_RT_IGNORE("-Wint-in-bool-context") KILN_RT_IGNORE("-Wbool-compare")        \
+    KILN_RT_IGNORE("-Wtautological-compare") KILN_RT_IGNORE("-Warray-bounds") KILN_RT_IGNORE("-Wdiv-by-zero")          \
+    KILN_RT_IGNORE("-Wshift-count-overflow") KILN_RT_IGNORE("-Wshift-count-negative") KILN_RT_IGNORE("-Woverflow")     \
+    KILN_RT_IGNORE("-Wshift-negative-value") KILN_RT_IGNORE("-Wparentheses") KILN_RT_IGNORE("-Wc90-c99-compat")        \
+    KILN_RT_IGNORE("-Wstringop-overflow") KILN_RT_IGNORE("-Wnull-dereference") KILN_RT_IGNORE("-Wpsabi")
+/* clang-format on */
 #endif
 #define KILN_RT_QUIET_END KILN_RT_PRAGMA(GCC diagnostic pop)
 

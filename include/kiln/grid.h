@@ -4,20 +4,15 @@
 #ifndef KILN_GRID_H
 #define KILN_GRID_H
 
+#include "marks.h"
+
 #if defined(__KILN__) && !defined(KILN_GENERATED)
 
 #define KILN_KERNEL __attribute__((annotate("compute"), annotate("kernel")))
 #define KILN_SHARED __attribute__((annotate("shared")))
 #define KILN_GRID_FUNCTION(type, name, parameters, unused) type name parameters;
 #define KILN_SUBGROUP_OVERLOAD(type) __attribute__((overloadable)) type kiln_mark_subgroup(int, type, int);
-KILN_SUBGROUP_OVERLOAD(int)
-KILN_SUBGROUP_OVERLOAD(unsigned)
-KILN_SUBGROUP_OVERLOAD(long)
-KILN_SUBGROUP_OVERLOAD(unsigned long)
-KILN_SUBGROUP_OVERLOAD(__typeof__(__extension__ 0LL))
-KILN_SUBGROUP_OVERLOAD(__typeof__(__extension__ 0ULL))
-KILN_SUBGROUP_OVERLOAD(float)
-KILN_SUBGROUP_OVERLOAD(double)
+KILN_FOR_EACH_WORD_TYPE(KILN_SUBGROUP_OVERLOAD)
 #undef KILN_SUBGROUP_OVERLOAD
 #define KILN_SUBGROUP(operation, value, lane) kiln_mark_subgroup(operation, +(value), lane)
 

@@ -10,6 +10,12 @@
 extern const int kiln_mark_parallel;
 void kiln_mark_extent(const volatile void *pointer, __INT64_TYPE__ bytes);
 
+/* The types that atomics and subgroup operations take. C89 has no name for the two longest. */
+#define KILN_FOR_EACH_WORD_TYPE(F)                                                                                     \
+    F(int)                                                                                                             \
+    F(unsigned)                                                                                                        \
+    F(long) F(unsigned long) F(__typeof__(__extension__ 0LL)) F(__typeof__(__extension__ 0ULL)) F(float) F(double)
+
 #define KILN_COMPUTE __attribute__((annotate("compute")))
 #define KILN_GLSL(body) __attribute__((annotate("glsl:" body)))
 /* A statement, not a pragma, so that it reaches the syntax tree from inside macros too. */

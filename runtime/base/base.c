@@ -1,4 +1,4 @@
-/* Allocation for bookkeeping, and each thread's pending failure. */
+/* Allocation for bookkeeping, hashing, and each thread's pending failure. */
 #include "base/base.h"
 
 #include <stdarg.h>
@@ -44,6 +44,15 @@ void *kiln_grown(void *items, size_t *room, size_t wanted, size_t size) {
     if (!grown)
         out_of_memory(*room, size);
     return grown;
+}
+
+/* FNV-1a. */
+uint64_t kiln_hash(uint64_t hash, const void *bytes, size_t size) {
+    const uint64_t basis = 0xcbf29ce484222325, prime = 0x100000001b3;
+    hash ^= basis;
+    for (size_t i = 0; i < size; i++)
+        hash = (hash ^ ((const unsigned char *)bytes)[i]) * prime;
+    return hash ^ basis;
 }
 
 Failure *kiln_failure(void) { return &failure; }

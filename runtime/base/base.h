@@ -26,6 +26,9 @@ static inline uint64_t hash_in(uint64_t hash, uint64_t word) {
     return hash ^ hash >> 29;
 }
 
+/* Start with a hash of 0. */
+uint64_t kiln_hash(uint64_t hash, const void *bytes, size_t size);
+
 #define KIB ((uint64_t)1 << 10)
 #define MIB ((uint64_t)1 << 20)
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))

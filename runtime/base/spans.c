@@ -114,6 +114,13 @@ void kiln_spans_remove_all(Spans *set, const Spans *other) {
     *set = left;
 }
 
+Spans kiln_spans_without(const Spans *set, const Spans *removed) {
+    Spans rest = {0};
+    kiln_spans_add_all(&rest, set, EVERYWHERE);
+    kiln_spans_remove_all(&rest, removed);
+    return rest;
+}
+
 int kiln_by_first_address(const void *a, const void *b) {
     Address x = *(const Address *)a, y = *(const Address *)b;
     return (x > y) - (x < y);

@@ -33,6 +33,13 @@ int kiln_by_first_address(const void *a, const void *b);
 /* Sorted spans that are not empty and do not touch. */
 typedef VECTOR(Span) Spans;
 
+static inline Span spans_hull(const Spans *set) {
+    return set->count ? (Span){set->at[0].begin, set->at[set->count - 1].end} : (Span){0};
+}
+
+/* A set of one span, for as long as the enclosing block lasts. */
+#define ONLY(span) (&(const Spans){(Span[]){span}, !span_is_empty(span), 1})
+
 void kiln_spans_free(Spans *set); /* leaves it empty and usable */
 
 /* The index of the first span that ends after the address. */
@@ -45,6 +52,8 @@ void kiln_spans_add(Spans *set, Span span);
 void kiln_spans_remove(Spans *set, Span span);
 void kiln_spans_add_all(Spans *set, const Spans *other, Span within);
 void kiln_spans_remove_all(Spans *set, const Spans *other);
+/* A new set, for the caller to free. */
+Spans kiln_spans_without(const Spans *set, const Spans *removed);
 
 /* Makes a set of spans that were pushed in any order. */
 void kiln_spans_tidy(Spans *set);

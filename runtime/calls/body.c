@@ -1,6 +1,7 @@
 /* What the body of a compute function calls to run its nests. */
 #include "base/cancelling.h"
 #include "base/stats.h"
+#include "base/timeline.h"
 #include "calls/claim.h"
 #include "calls/debugging.h"
 #include "calls/host_statements.h"

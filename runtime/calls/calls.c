@@ -1,9 +1,10 @@
 /* The beginning and end of compute functions and launches, and the choice of device that they run under. */
 #include "base/stats.h"
 #include "calls/debugging.h"
+#include "calls/handover.h"
 #include "calls/report.h"
+#include "calls/trace.h"
 #include "calls/turns.h"
-#include "calls/worker.h"
 #include "checks/kept.h"
 #include "checks/verify.h"
 #include "devices/vulkan/vulkan.h"

@@ -29,7 +29,7 @@ static void claim_span(Claim *claim, Span span, bool writes) {
 }
 
 static void claim_piece(Claim *claim, const Piece *piece) {
-    bool is_sure = piece->exact && kiln_piece_moves_by_runs(piece);
+    bool is_sure = piece_moves_exactly(piece);
     kiln_piece_push_spans(piece, &claim->touched);
     if (piece_is_written(piece))
         kiln_piece_push_spans(piece, &claim->written);

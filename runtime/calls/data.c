@@ -2,6 +2,7 @@
 #include "base/stats.h"
 #include "calls/process.h"
 #include "calls/report.h"
+#include "calls/trace.h"
 #include "calls/turns.h"
 #include "checks/kept.h"
 #include "memory/residency.h"

@@ -1,10 +1,11 @@
 /* The shape of a grid kernel's launch, and what can be wrong with it on any device. */
 #include "calls/report.h"
-#include "nests/nest.h"
 
 #include <kiln/grid.h>
 #include <limits.h>
 #include <string.h>
+
+enum { MOST_GROUP_THREADS = 1024 };
 
 static kiln_status check_signs(const char *kernel, const char *option, const int counts[3]) {
     for (int d = 0; d < 3; d++)

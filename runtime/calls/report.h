@@ -1,8 +1,7 @@
-/* Telling the user: errors and the trace. No lock may be held. */
+/* Telling the user of errors. No lock may be held. */
 #ifndef KILN_REPORT_H
 #define KILN_REPORT_H
 
-#include "base/timeline.h"
 #include "calls/frames.h"
 
 /* Reports the thread's pending failure, if the status is one, and gives the status back. Without a handler it exits. */
@@ -19,13 +18,5 @@ bool kiln_has_handler(void);
 extern _Thread_local kiln_status (*kiln_before_report)(kiln_status status);
 /* Whether an error has been printed, and the process is exiting for it. */
 bool kiln_is_failing(void);
-
-static inline bool wants_stats(void) {
-    return kiln_thread.collects_stats || kiln_environment()->trace || kiln_is_profiling;
-}
-
-void kiln_begin_stats(void);
-void kiln_end_call_stats(const char *function, Site site);
-void kiln_end_data_stats(const char *function, Site site);
 
 #endif

@@ -9,7 +9,4 @@ bool kiln_start_worker(Lane *lane);
 /* Gives the job a copy of the failure, unless it has failed already. */
 void kiln_fail_job(Job *job, kiln_status status, const Failure *failure);
 
-/* In place of kiln_end_residency, at the end of a job's own call. */
-kiln_status kiln_hand_over(void);
-
 #endif

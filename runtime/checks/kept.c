@@ -1,3 +1,5 @@
+/* Compares what a nest may read of kept ranges with the witness's copy, which the end of each call brings up to date.
+ */
 #include "checks/kept.h"
 
 #include "checks/naming.h"
@@ -10,8 +12,6 @@
 static _Thread_local struct {
     Spans touched, written;
 } call;
-
-static bool is_sure(const Piece *piece) { return piece->exact && kiln_piece_moves_by_runs(piece); }
 
 static void add_piece(Spans *set, const Piece *piece) {
     Spans spans = {0};
@@ -28,7 +28,7 @@ static Address watch_piece(const Piece *piece, bool is_async) {
     bool is_private = !is_async || (piece->shape && kiln_piece_moves_by_runs(piece));
     for (size_t i = 0; i < kept.count; i++)
         is_private &= kiln_watch_range(kept.at[i]->span, is_async ? NULL : &call);
-    if (kept.count == 0 || !(is_private || is_sure(piece)))
+    if (kept.count == 0 || !(is_private || piece_moves_exactly(piece)))
         return 0;
     add_piece(&call.touched, piece);
     if (piece_is_written(piece) && piece->shape && kiln_piece_moves_by_runs(piece))

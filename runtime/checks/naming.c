@@ -1,3 +1,4 @@
+/* Turns an address back into a row, an element and a byte of the array that the user named. */
 #include "checks/naming.h"
 
 #include "base/descriptors.h"

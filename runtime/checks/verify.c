@@ -1,3 +1,4 @@
+/* The steps before and after a nest's plain loop. One thread verifies at a time. */
 #include "checks/verify.h"
 
 #include "base/cancelling.h"

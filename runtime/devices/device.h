@@ -85,11 +85,6 @@ struct Device {
     Address idle_control;              /* a kiln_rt_control for kernels that have no use for one */
 };
 
-/* The part of a buffer at these device addresses. */
-static inline Buffer buffer_part(Buffer buffer, Address address, uint64_t size) {
-    return (Buffer){buffer.block, address, size};
-}
-
 /* Operations, with their time and memory entered in the thread's stats. */
 kiln_status kiln_allocate(Device *device, uint64_t size, Buffer *buffer);
 void kiln_note_memory(Device *device);

@@ -24,6 +24,8 @@ Lattice kiln_piece_lattice(const Piece *piece);
 
 /* Whether it is cheaper to move the runs one by one than the hull with its gaps. True of a dense piece. */
 bool kiln_piece_moves_by_runs(const Piece *piece);
+/* Whether every byte that is moved for it is one that the program touches. */
+static inline bool piece_moves_exactly(const Piece *piece) { return piece->exact && kiln_piece_moves_by_runs(piece); }
 /* Pushes what to move for it. The set needs tidying afterwards. */
 void kiln_piece_push_spans(const Piece *piece, Spans *spans);
 

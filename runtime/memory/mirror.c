@@ -61,7 +61,7 @@ kiln_status kiln_mirror_absorb(Mirror *mirror, Mirror *part) {
         return KILN_OK;
     if (part->shadowed.count)
         TRY(kiln_mirror_make_shadow(mirror));
-    Span held = {part->valid.at[0].begin, part->valid.at[part->valid.count - 1].end};
+    Span held = spans_hull(&part->valid);
     TRY(mirror->device->ops->copy(mirror->device, mirror_part(mirror, held), mirror_part(part, held)));
     for (SpanWalk walk = walk_spans(&part->shadowed, EVERYWHERE); next_span(&walk);)
         memcpy(mirror_shadow_at(mirror, walk.span.begin), mirror_shadow_at(part, walk.span.begin),

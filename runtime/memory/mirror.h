@@ -51,7 +51,7 @@ static inline char *mirror_shadow_at(const Mirror *mirror, Address address) {
     return mirror->shadow + (address - mirror->room.begin);
 }
 static inline Buffer mirror_part(const Mirror *mirror, Span span) {
-    return buffer_part(mirror->buffer, span.begin + mirror_shift(mirror), span_size(span));
+    return (Buffer){mirror->buffer.block, span.begin + mirror_shift(mirror), span_size(span)};
 }
 
 /* Give it a buffer that covers at least `room`, or the host's pages of its span. */
@@ -78,8 +78,5 @@ void kiln_mirror_wrote_some(Mirror *mirror, const Spans *where);
 void kiln_mirror_wrote_lattice(Mirror *mirror, const Lattice *lattice, Span hull);
 /* Whether the last of these would not make the list of lattices too long. */
 bool kiln_mirror_takes_lattice(const Mirror *mirror, const Lattice *lattice);
-
-/* A set of one span, for as long as the enclosing block lasts. */
-#define ONLY(span) (&(const Spans){(Span[]){span}, !span_is_empty(span), 1})
 
 #endif

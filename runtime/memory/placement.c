@@ -27,7 +27,7 @@ static bool is_best_as_lattice(const Mirror *mirror, const Piece *piece) {
 }
 
 static void add_piece(Use *use, const Piece *piece) {
-    bool every_byte = piece->exact && kiln_piece_moves_by_runs(piece), reads = piece->flags & KILN_RT_READ;
+    bool every_byte = piece_moves_exactly(piece), reads = piece->flags & KILN_RT_READ;
     if (reads || !every_byte)
         kiln_piece_push_spans(piece, &use->needed);
     if (every_byte)
@@ -54,13 +54,6 @@ static void tidy_use(Use *use) {
 
 /* ---- Uploading ---- */
 
-static Spans difference(const Spans *set, const Spans *removed) {
-    Spans rest = {0};
-    kiln_spans_add_all(&rest, set, EVERYWHERE);
-    kiln_spans_remove_all(&rest, removed);
-    return rest;
-}
-
 /* The shadow must equal the device's bytes. Where another thread may have changed the host's since they were uploaded,
  * they are dropped here, and go up again from the shadow. */
 static kiln_status take_shadow(Mirror *mirror, const Spans *where) {
@@ -68,7 +61,7 @@ static kiln_status take_shadow(Mirror *mirror, const Spans *where) {
         return KILN_OK;
     TRY(kiln_mirror_make_shadow(mirror));
     TRY(kiln_mirrors_save(&mirror, 1, where));
-    Spans doubtful = difference(where, &mirror->stable);
+    Spans doubtful = kiln_spans_without(where, &mirror->stable);
     kiln_mirror_forget(mirror, &doubtful);
     kiln_spans_free(&doubtful);
     double started = kiln_clock();
@@ -86,8 +79,8 @@ static void list_upload(Transfers *transfers, const Mirror *mirror, Span span, c
 
 static void list_uploads(const Use *use, const Spans *newly_shadowed, Transfers *transfers) {
     const Mirror *mirror = use->mirror;
-    Spans from_shadow = difference(newly_shadowed, &mirror->valid),
-          from_host = difference(&use->needed, &mirror->valid);
+    Spans from_shadow = kiln_spans_without(newly_shadowed, &mirror->valid),
+          from_host = kiln_spans_without(&use->needed, &mirror->valid);
     kiln_spans_remove_all(&from_host, newly_shadowed);
     for (SpanWalk walk = walk_spans(&from_shadow, EVERYWHERE); next_span(&walk);)
         list_upload(transfers, mirror, walk.span, mirror_shadow_at(mirror, walk.span.begin), false);
@@ -117,7 +110,7 @@ static kiln_status prepare_use(const Use *use, Spans *newly_shadowed, Transfers 
     kiln_spans_free(&touched);
     if (status != KILN_OK || use->mirror->imported)
         return status;
-    *newly_shadowed = difference(&use->some_written, &use->mirror->dirty);
+    *newly_shadowed = kiln_spans_without(&use->some_written, &use->mirror->dirty);
     kiln_spans_remove_all(newly_shadowed, &use->mirror->shadowed);
     TRY(take_shadow(use->mirror, newly_shadowed));
     list_uploads(use, newly_shadowed, transfers);
@@ -145,14 +138,9 @@ static kiln_status upload(const Placement *placement) {
 
 /* ---- Undoing ---- */
 
-static Span written_hull(const Use *use) {
-    const Spans *written = &use->written;
-    return written->count ? (Span){written->at[0].begin, written->at[written->count - 1].end} : (Span){0};
-}
-
 /* Only results that the host does not have yet are at risk. Without room for a copy, the host gets them now. */
 static kiln_status back_up(Device *device, Use *use) {
-    Span hull = written_hull(use);
+    Span hull = spans_hull(&use->written);
     if (!kiln_mirror_has_unsaved(use->mirror, hull))
         return KILN_OK;
     if (kiln_allocate(device, span_size(hull), &use->backup) != KILN_OK)
@@ -178,7 +166,7 @@ kiln_status kiln_undo_placement(Placement *placement) {
     for (size_t i = 0; i < placement->uses.count; i++) {
         const Use *use = &placement->uses.at[i];
         if (use->backup.block)
-            TRY(device->ops->copy(device, mirror_part(use->mirror, written_hull(use)), use->backup));
+            TRY(device->ops->copy(device, mirror_part(use->mirror, spans_hull(&use->written)), use->backup));
         else
             kiln_mirror_forget(use->mirror, &use->written);
     }
@@ -263,7 +251,7 @@ static void commit(const Use *use) {
     Mirror *mirror = use->mirror;
     mirror->host_reads = 0;
     if (mirror->imported) {
-        kiln_spans_add(&mirror->dirty, written_hull(use));
+        kiln_spans_add(&mirror->dirty, spans_hull(&use->written));
         return;
     }
     kiln_mirror_wrote_all(mirror, &use->all_written);

@@ -28,14 +28,10 @@ bool kiln_holds_copies(void) {
     return kiln_has_own_mirrors() || kiln_has_own_scans();
 }
 
-static Span hull_of(const Spans *where) {
-    return where->count ? (Span){where->at[0].begin, where->at[where->count - 1].end} : (Span){0};
-}
-
 static kiln_status read_ahead(MirrorRun run, const Spans *where) {
     for (size_t i = 0; i < run.count; i++) {
         Mirror *mirror = run.at[i];
-        if (kiln_mirror_has_unsaved(mirror, hull_of(where)) && ++mirror->host_reads >= READS_BEFORE_WHOLE_FETCH)
+        if (kiln_mirror_has_unsaved(mirror, spans_hull(where)) && ++mirror->host_reads >= READS_BEFORE_WHOLE_FETCH)
             TRY(kiln_mirrors_save(&mirror, 1, ONLY(EVERYWHERE)));
     }
     return KILN_OK;
@@ -78,18 +74,18 @@ static kiln_status remove_useless_mirrors(Span span, HostAccess access) {
 }
 
 static void note_bypass(const Spans *written) {
-    MirrorRun run = kiln_kept_mirrors(hull_of(written));
+    MirrorRun run = kiln_kept_mirrors(spans_hull(written));
     if (run.count && bypassed.where.count == 0) {
         bypassed.cached_by_others = kiln_kept_cached_by_others();
         kiln_needs_clearing_up = true;
     }
     for (size_t i = 0; i < run.count; i++)
         if (kiln_spans_overlap(written, run.at[i]->span))
-            kiln_spans_add(&bypassed.where, span_common(hull_of(written), run.at[i]->span));
+            kiln_spans_add(&bypassed.where, span_common(spans_hull(written), run.at[i]->span));
 }
 
 static kiln_status touch(const Spans *where, HostAccess access) {
-    Span hull = hull_of(where);
+    Span hull = spans_hull(where);
     TRY(apply(kiln_own_mirrors(hull), where, access));
     TRY(apply(kiln_kept_mirrors(hull), where, access));
     if (access == HOST_FETCHES || access == HOST_READS)
@@ -138,8 +134,8 @@ static kiln_status give_way(MirrorRun run, const Mirror *mirror, const Spans *to
 }
 
 kiln_status kiln_give_way_to(const Mirror *mirror, const Spans *touched, const Spans *written) {
-    TRY(give_way(kiln_own_mirrors(hull_of(touched)), mirror, touched, written));
-    TRY(give_way(kiln_kept_mirrors(hull_of(touched)), mirror, touched, written));
+    TRY(give_way(kiln_own_mirrors(spans_hull(touched)), mirror, touched, written));
+    TRY(give_way(kiln_kept_mirrors(spans_hull(touched)), mirror, touched, written));
     kiln_forget_scans(written);
     kiln_unwitness(written);
     if (!mirror->kept) {
@@ -166,7 +162,7 @@ kiln_status kiln_settle_kept(void) {
         return KILN_OK;
     kiln_enter_kept(false);
     bypassed.cached_by_others = kiln_kept_cached_by_others();
-    kiln_status status = apply(kiln_kept_mirrors(hull_of(&bypassed.where)), &bypassed.where, HOST_WRITES);
+    kiln_status status = apply(kiln_kept_mirrors(spans_hull(&bypassed.where)), &bypassed.where, HOST_WRITES);
     kiln_forget_scans(&bypassed.where);
     kiln_leave_kept();
     return status;

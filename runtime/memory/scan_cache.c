@@ -47,7 +47,7 @@ void kiln_forget_scans(const Spans *where) {
     forget(&own_scans, where);
     if (own_scans.count == 0)
         kiln_forget_own_scans();
-    if (kiln_kept_mirrors((Span){where->at[0].begin, where->at[where->count - 1].end}).count)
+    if (kiln_kept_mirrors(spans_hull(where)).count)
         forget(&kept_scans, where);
 }
 

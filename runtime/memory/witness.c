@@ -1,3 +1,4 @@
+/* A copy of each watched range, and the set of its bytes that the copy is known to be right for. */
 #include "memory/witness.h"
 
 #include "base/host_memory.h"

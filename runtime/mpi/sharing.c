@@ -140,7 +140,7 @@ static kiln_status take_steps(Division *division, const Setting *setting, kiln_s
 }
 
 kiln_status kiln_share_nest(Ranks *ranks, NestRun *run, const Setting *setting, kiln_status examined) {
-    size_t size = max_u64(run->main.kernel->state_size, run->survey.kernel ? run->survey.kernel->state_size : 0);
+    size_t size = largest_state(run->nest);
     Division division = {.ranks = ranks,
                          .run = run,
                          .share = {.args = kiln_new_share_args(run->nest),

@@ -119,11 +119,6 @@ static kiln_status check_grid(const kiln_rt_shape *shape) {
     if (shape->iterations < 0 || shape->shared_bytes < 0)
         return FAIL(KILN_ERROR_USAGE, "a size that the grid kernel works out from its arguments, such as that of its "
                                       "shared memory, is negative or overflows; check the arguments");
-    if (shape->iterations > 0 && (shape->group_threads < 1 || shape->group_threads > MOST_GROUP_THREADS))
-        return FAIL(
-            KILN_ERROR_LIMIT,
-            "the launch asks for %lld threads in a group, and the limit is %d; use more groups of fewer threads",
-            (long long)shape->group_threads, MOST_GROUP_THREADS);
     if (shape->iterations > 0 && shape->shared_bytes > MOST_SHARED_BYTES)
         return FAIL(KILN_ERROR_LIMIT,
                     "the launch asks for %lld bytes of shared memory in a group, and the limit is %d on the CPU and "

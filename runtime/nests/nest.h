@@ -45,7 +45,7 @@ typedef struct {
 typedef enum { SHORT_OF_NOTHING, SHORT_OF_MEMORY, SHORT_OF_PASSES, SHORT_OF_STACK, SHORT_OF_LOG } Shortage;
 
 /* Of a grid kernel's group, on any device. */
-enum { MOST_GROUP_THREADS = 1024, MOST_SHARED_BYTES = 16 << 20 };
+enum { MOST_SHARED_BYTES = 16 << 20 };
 
 typedef struct ScanPlan ScanPlan; /* for a scan in several slices */
 typedef struct Share Share;       /* for one of several devices, or ranks, at work on a nest */

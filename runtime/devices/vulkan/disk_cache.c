@@ -17,15 +17,6 @@ typedef struct {
     uint64_t key, size, checksum;
 } Header;
 
-/* FNV-1a. */
-uint64_t kiln_hash(uint64_t hash, const void *bytes, size_t size) {
-    const uint64_t basis = 0xcbf29ce484222325, prime = 0x100000001b3;
-    hash ^= basis;
-    for (size_t i = 0; i < size; i++)
-        hash = (hash ^ ((const unsigned char *)bytes)[i]) * prime;
-    return hash ^ basis;
-}
-
 static Header header_for(uint64_t key, const void *bytes, size_t size) {
     return (Header){"kiln-p1", key, size, kiln_hash(0, bytes, size)};
 }

@@ -5,9 +5,6 @@
 
 #include "base/base.h"
 
-/* Start with a hash of 0. */
-uint64_t kiln_hash(uint64_t hash, const void *bytes, size_t size);
-
 /* Exactly the bytes that were stored under this key, for the caller to free; or null. */
 void *kiln_cache_load(uint64_t key, size_t *size);
 void kiln_cache_store(uint64_t key, const void *bytes, size_t size);

@@ -142,16 +142,16 @@ const DeviceInfo *kiln_vulkan_info(int index) { return &vulkan.slots[index].adap
 
 void kiln_vulkan_take_seat(int rank) { atomic_store(&vulkan.seat, rank); }
 
-static bool is_like_the_best(int index) {
+bool kiln_vulkan_is_like_best(int index) {
     return !kiln_vulkan_info(index)->unusable && kiln_vulkan_info(index)->kind == kiln_vulkan_info(vulkan.best)->kind;
 }
 
 static int own_device(void) {
     int seat = atomic_load(&vulkan.seat), alike = 0;
     for (int i = 0; seat >= 0 && i < vulkan.count; i++)
-        alike += is_like_the_best(i);
+        alike += kiln_vulkan_is_like_best(i);
     for (int i = 0, place = 0; alike && i < vulkan.count; i++)
-        if (is_like_the_best(i) && place++ == seat % alike)
+        if (kiln_vulkan_is_like_best(i) && place++ == seat % alike)
             return i;
     return vulkan.best;
 }

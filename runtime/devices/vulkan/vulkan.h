@@ -21,7 +21,10 @@ kiln_status kiln_vulkan_count(int *count);
 const DeviceInfo *kiln_vulkan_info(int index);
 /* The index that plain `vulkan` stands for, or -1. */
 int kiln_vulkan_best(void);
-/* From now on, that is the device which this rank gets when those of the best kind are dealt out. Starts nothing. */
+/* Whether it is usable, and of the same kind as that one. */
+bool kiln_vulkan_is_like_best(int index);
+/* From now on, `vulkan` is the device which this rank gets when those of the best kind are dealt out. Starts nothing.
+ */
 void kiln_vulkan_take_seat(int rank);
 
 /* Takes an index or BEST_DEVICE. Opens each device once, and gives the same one after that. */

@@ -47,11 +47,6 @@ kiln_status kiln_find_gpu(Device **gpu) {
     return KILN_OK;
 }
 
-static bool is_like_best(int index) {
-    const DeviceInfo *info = kiln_vulkan_info(index);
-    return !info->unusable && info->kind == kiln_vulkan_info(kiln_vulkan_best())->kind;
-}
-
 static int count_devices(void) {
     int count = 0;
     return kiln_vulkan_count(&count) == KILN_OK ? count : 0;
@@ -60,14 +55,14 @@ static int count_devices(void) {
 int kiln_count_like_gpus(void) {
     int like = 0;
     for (int i = count_devices(); i-- > 0;)
-        like += is_like_best(i);
+        like += kiln_vulkan_is_like_best(i);
     return like;
 }
 
 int kiln_open_like_gpus(Device **gpus, int most) {
     int opened = 0, count = count_devices();
     for (int i = 0; i < count && opened < most; i++)
-        opened += is_like_best(i) && kiln_vulkan_open(i, &gpus[opened]) == KILN_OK;
+        opened += kiln_vulkan_is_like_best(i) && kiln_vulkan_open(i, &gpus[opened]) == KILN_OK;
     return opened;
 }
 

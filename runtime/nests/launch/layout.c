@@ -21,7 +21,7 @@ enum {
 
 static kiln_status choose_group_size(const kiln_rt_nest *nest, uint64_t iterations, const Device *device,
                                      uint32_t *size) {
-    uint64_t state_size = max_u64(nest->kernel.state_size, nest->survey ? nest->survey->state_size : 0);
+    uint64_t state_size = largest_state(nest);
     *size = iterations < FEW_ITERATIONS ? SMALL_GROUP : USUAL_GROUP;
     while (*size && (*size > device->largest_group || *size * state_size + KILN_RT_BIN_BYTES > device->shared_bytes))
         *size /= 2;

@@ -3,7 +3,6 @@
 #include "nests/launch/repeats.h"
 
 #include "base/host_memory.h"
-#include "devices/vulkan/disk_cache.h"
 #include "memory/residency.h"
 
 #include <pthread.h>

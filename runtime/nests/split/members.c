@@ -1,6 +1,7 @@
 /* What one device does in a team. */
 #include "nests/split/team.h"
 
+#include "base/threads.h"
 #include "footprint/extents.h"
 #include "memory/residency.h"
 #include "nests/hints.h"
@@ -131,6 +132,7 @@ void kiln_work(Member *member) {
 void *kiln_work_on_thread(void *context) {
     Member *member = context;
     Team *team = member->team;
+    kiln_name_thread("kiln split");
     kiln_stats = member->stats;
     for (size_t i = 0; i < team->extents.count; i++)
         kiln_declare_extent(team->extents.at[i], NULL, 0);

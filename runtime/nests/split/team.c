@@ -1,14 +1,14 @@
 /* Starts a team's threads, waits for them, and brings their figures and failures together. */
 #include "nests/split/team.h"
 
+#include "base/threads.h"
 #include "footprint/extents.h"
 
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
 Team *kiln_form_team(NestRun *run, Cells cells, int members) {
-    size_t size = max_u64(run->main.kernel->state_size, run->survey.kernel ? run->survey.kernel->state_size : 0);
+    size_t size = largest_state(run->nest);
     Team *team = kiln_zeroed(1, sizeof *team);
     team->run = run;
     team->cells = cells;
@@ -37,18 +37,14 @@ void kiln_disband(Team *team) {
     free(team);
 }
 
-/* The user's signal handlers stay on the user's threads. */
 static void start_threads(Team *team) {
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &before);
     pthread_mutex_lock(&team->lock);
     for (int i = 0; i < team->dealer.members; i++)
         kiln_take_hand(&team->members[i], true);
     for (Member *member = team->members; member < team->members + team->dealer.members; member++) {
         if (!member->run.device || !member->hand)
             continue;
-        int error = pthread_create(&member->thread, NULL, kiln_work_on_thread, member);
+        int error = kiln_start_thread(&member->thread, NULL, kiln_work_on_thread, member);
         team->busy_threads += member->has_thread = error == 0;
         if (error) {
             member->status = FAIL(KILN_ERROR_OUT_OF_MEMORY, "cannot start a thread for %s: %s; name one device",
@@ -58,7 +54,6 @@ static void start_threads(Team *team) {
         }
     }
     pthread_mutex_unlock(&team->lock);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
 static void add_stats(const Member *member) {

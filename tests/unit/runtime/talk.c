@@ -113,6 +113,9 @@ static const kiln_rt_nest nest_with_workspace = TALK_NEST(.workspace = workspace
 static void call_talk(Talk talk) {
     COMPUTE_BODY("talk");
     const kiln_rt_nest *nest = talk.has_workspace ? &nest_with_workspace : &nests[talk.threads != 0][talk.depth != 0];
+    kiln_i32 groups[3], threads[3];
+    if (talk.threads && !kiln_rt_launch_shape(groups, threads))
+        return;
     assert_true(call.refused || kiln_rt_run(nest, &talk) != KILN_RT_ON_HOST);
 }
 
@@ -120,7 +123,8 @@ kiln_status launch_talk(Talk talk, const char *device, char **printed) {
     FILE *file = tmpfile();
     int original = dup(STDOUT_FILENO);
     assert_true(file && original >= 0 && fflush(stdout) == 0 && dup2(fileno(file), STDOUT_FILENO) >= 0);
-    kiln_status status = KILN_LAUNCH(call_talk(talk), .device = device);
+    kiln_status status = KILN_LAUNCH(call_talk(talk), .groups = {(int)(talk.count / unit_of(&talk))},
+                                     .threads = {(int)talk.threads}, .device = device);
     assert_true(fflush(stdout) == 0 && dup2(original, STDOUT_FILENO) >= 0 && close(original) == 0);
     size_t size = (size_t)lseek(fileno(file), 0, SEEK_END);
     *printed = calloc(size + 1, 1);

@@ -89,20 +89,32 @@ static int64_t nanoseconds_at(double seconds) {
     return seconds > timeline.started ? (int64_t)((seconds - timeline.started) * 1e9) : 0;
 }
 
-static int track_of(const char *device) {
-    if (!device)
-        return gettid();
+static void name_track(int track, const char *name) {
+    put(",\n{\"ph\":\"M\",\"name\":\"thread_name\",\"pid\":%d,\"tid\":%d,\"args\":{\"name\":\"", getpid(), track);
+    put_text(name);
+    put("\"}}");
+}
+
+static int thread_track(void) {
+    static _Thread_local bool is_named;
+    char name[16];
+    if (!is_named && pthread_getname_np(pthread_self(), name, sizeof name) == 0)
+        name_track(gettid(), name);
+    is_named = true;
+    return gettid();
+}
+
+static int device_track(const char *device) {
     int i = 0;
     while (i < MOST_DEVICES - 1 && timeline.devices[i] && timeline.devices[i] != device)
         i++;
     if (!timeline.devices[i])
-        put(",\n{\"ph\":\"M\",\"name\":\"thread_name\",\"pid\":%d,\"tid\":%d,\"args\":{\"name\":\"%s\"}}", getpid(),
-            FIRST_DEVICE_TRACK + i, timeline.devices[i] = device);
+        name_track(FIRST_DEVICE_TRACK + i, timeline.devices[i] = device);
     return FIRST_DEVICE_TRACK + i;
 }
 
 static void put_happening(const Happening *happening) {
-    int track = track_of(happening->device);
+    int track = happening->device ? device_track(happening->device) : thread_track();
     put(",\n{\"ph\":\"X\",\"pid\":%d,\"tid\":%d,\"cat\":\"%s\",\"name\":\"", getpid(), track, happening->category);
     put_text(happening->name);
     put("\"");

@@ -2,6 +2,8 @@
 #include "calls/queue.h"
 
 #include "base/cancelling.h"
+#include "base/stats.h"
+#include "base/timeline.h"
 #include "calls/report.h"
 #include "calls/worker.h"
 
@@ -43,20 +45,6 @@ static void unlock(void) { pthread_mutex_unlock(&queue.lock); }
 static void await_progress(void) {
     NO_CANCELLING;
     pthread_cond_wait(&queue.progress, &queue.lock);
-}
-
-static bool runs_elsewhere(const Lane *lane) { return lane->is_running && lane != kiln_thread.lane; }
-
-/* The thread that has stopped the queue is in its exit handlers. Others may wait for good, but it must come through. */
-static kiln_status await_progress_unless_stopped(void) {
-    bool may_come = !has_stopped_queue;
-    for (const Lane *lane = queue.lanes; lane < queue.lanes + LANE_COUNT; lane++)
-        may_come |= runs_elsewhere(lane);
-    if (!may_come)
-        return FAIL(KILN_ERROR_USAGE, "this waits for an asynchronous call that will not run, since the program is "
-                                      "exiting early; the rest of this exit handler cannot have its results");
-    await_progress();
-    return KILN_OK;
 }
 
 /* ---- Order ---- */
@@ -103,6 +91,7 @@ static Lane *place(Job *job) {
 }
 
 static void append(Lane *lane, Job *job) {
+    job->lane = lane;
     job->maker = &kiln_thread;
     job->serial = ++queue.made;
     job->begun_before = lane->begun;
@@ -135,23 +124,45 @@ bool kiln_submit(Job *job) {
 
 /* ---- Waiting ---- */
 
+static bool runs_elsewhere(const Lane *lane) { return lane->is_running && lane != kiln_thread.lane; }
+
+/* The thread that has stopped the queue is in its exit handlers. Others may wait for good, but it must come through. */
+static bool may_progress(void) {
+    bool may = !has_stopped_queue;
+    for (const Lane *lane = queue.lanes; lane < queue.lanes + LANE_COUNT; lane++)
+        may |= runs_elsewhere(lane);
+    return may;
+}
+
+static kiln_status await_passing(const uint64_t after[LANE_COUNT]) {
+    if (has_passed(after))
+        return KILN_OK;
+    double began = kiln_now();
+    while (!has_passed(after)) {
+        if (!may_progress())
+            return FAIL(KILN_ERROR_USAGE, "this waits for an asynchronous call that will not run, since the program is "
+                                          "exiting early; an exit handler cannot have its results");
+        await_progress();
+    }
+    kiln_mark_phase("wait for calls", began, 0);
+    return KILN_OK;
+}
+
 kiln_status kiln_await_job(const Job *job) {
-    kiln_status status = KILN_OK;
+    uint64_t after[LANE_COUNT] = {0};
     kiln_lock_queue();
-    while (!atomic_load(&job->is_done) && status == KILN_OK)
-        status = await_progress_unless_stopped();
+    after[job->lane - queue.lanes] = job->serial;
+    kiln_status status = await_passing(after);
     unlock();
     return status;
 }
 
 kiln_status kiln_await_claim(const Claim *claim) {
-    kiln_status status = KILN_OK;
     uint64_t after[LANE_COUNT];
     kiln_lock_queue();
     for (int i = 0; i < LANE_COUNT; i++)
         after[i] = last_conflict(&queue.lanes[i], claim, NULL);
-    while (!has_passed(after) && status == KILN_OK)
-        status = await_progress_unless_stopped();
+    kiln_status status = await_passing(after);
     unlock();
     return status;
 }

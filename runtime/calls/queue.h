@@ -11,6 +11,8 @@
 
 enum { LANE_COUNT = 8 };
 
+typedef struct Lane Lane;
+
 typedef struct Job {
     /* The call, as it was made. */
     Site site;
@@ -23,7 +25,8 @@ typedef struct Job {
     Claim claim;
 
     /* The queue's own. */
-    struct Job *next; /* in its lane */
+    const Lane *lane;
+    struct Job *next; /* in that */
     const void *maker;
     uint64_t serial;
     uint64_t after[LANE_COUNT]; /* the serial of the last call in each other lane that it waits for, or 0 */
@@ -59,8 +62,6 @@ bool kiln_is_awaiting_write(Span span);
 kiln_status kiln_fatal_failure(void);
 
 /* ---- For a lane's thread ---- */
-
-typedef struct Lane Lane;
 
 /* Finishes a job, if there is one, and gives the next once it may run. Null: the thread has been idle, and must end. */
 Job *kiln_next_job(Lane *lane, Job *finished);

@@ -50,10 +50,12 @@ class Profile(unittest.TestCase):
             self.assertEqual(sum(holds(call, kernel) and kernel["dur"] > 0 for kernel in kernels), 1, call)
         tracks = {event["tid"]: event["args"]["name"] for event in self.events if event["name"] == "thread_name"}
         self.assertEqual(tracks[kernels[0]["tid"]], calls[0]["args"]["device"])
+        self.assertEqual({tracks[call["tid"]] for call in calls}, {"profiled", "kiln async"})
 
     def test_phases_are_shown(self) -> None:
         for category, name in [("phase", "start Vulkan"), ("phase", "compile"), ("phase", "upload"), ("data", "keep"),
-                               ("phase", "download"), ("device", "upload"), ("device", "download"), ("nest", "loop")]:
+                               ("phase", "download"), ("device", "upload"), ("device", "download"), ("nest", "loop"),
+                               ("phase", "wait for calls")]:
             self.assertTrue(self.of(category, name), name)
 
     def test_events_on_one_track_nest(self) -> None:

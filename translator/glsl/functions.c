@@ -83,11 +83,13 @@ static const char *real_bits_text(const Expr *constant) {
 static const char *scalar_text(Writer *w, const Expr *constant) {
     if (constant->type->kind != TYPE_FLOAT || is_half(constant->type))
         return constant_text(w->m, constant);
+    /* Drivers fold `x * 0` to 0 whatever x is, and take -0 for 0 in `c ? 1 : -0`, so they must not see these. */
+    if (constant->real == 0 && !w->function->is_library && !w->m->plan->options.fast_math) {
+        const char *zero = constant->type->size == 4 ? "kiln_zero" : "double(kiln_zero)";
+        return signbit(constant->real) ? format("(-%s)", zero) : zero;
+    }
     if (isnan(constant->real) || (constant->real == 0 && signbit(constant->real)))
         return real_bits_text(constant);
-    /* Drivers fold `x * 0` to 0 whatever x is, so they must not see that this is 0. */
-    if (constant->real == 0 && !w->function->is_library && !w->m->plan->options.fast_math)
-        return constant->type->size == 4 ? "kiln_zero" : "double(kiln_zero)";
     return constant_text(w->m, constant);
 }
 

@@ -11,6 +11,7 @@
 // parallel: constant_divisors 16384
 // parallel: mixed_shifts 16384
 // parallel: negative_zeros 16384
+// parallel: negative_zero_bins 16384
 // parallel: zero_filled_sums 4096
 // parallel: maxima_with_nan 16384
 // parallel: double_ties 16384
@@ -132,6 +133,16 @@ KILN_COMPUTE void negative_zeros(int n, int *c, float *x, float *y, float *z) {
     }
 }
 
+/* A bin stays -0 only if it is given nothing else. */
+KILN_COMPUTE void negative_zero_bins(int n, const int *b, int *c, float *x) {
+    for (int i = 0; i < 100; i++)
+        x[i] = -0.0f;
+    for (int i = 0; i < n; i++)
+        x[b[i]] += b[i] > 50 ? 1.0f : -0.0f;
+    for (int i = 0; i < n; i++)
+        c[i] = !!signbit(b[i] > 50 ? 1.0 : -0.0) + 2 * !!signbit(b[i] > 9 ? -0.0f : 1.0f);
+}
+
 KILN_COMPUTE void zero_filled_sums(int n, float *x) {
     Matrix *p = (Matrix *)x;
     for (int i = 0; i < n / 4; i++) {
@@ -180,6 +191,7 @@ int main(void) {
         RUN(d, constant_divisors(d.n, d.a, d.b, d.c));
         RUN(d, mixed_shifts(d.n, d.a, d.b, d.c));
         RUN(d, negative_zeros(d.n, d.c, d.x, d.y, d.z));
+        RUN(d, negative_zero_bins(d.n, d.b, d.c, d.x));
         RUN(d, zero_filled_sums(d.n, d.x));
         RUN(d, maxima_with_nan(d.n, d.b, d.x, d.y));
         RUN(d, double_ties(d.n, d.c, d.x));

@@ -21,7 +21,8 @@ enum {
     LONGEST_TEXT = 1000,
     LONGEST_EVENT = 32 * LONGEST_TEXT,
     MOST_DEVICES = 64,
-    FIRST_DEVICE_TRACK = 1 << 30 /* above every thread's id */
+    FIRST_DEVICE_TRACK = 1 << 30, /* above every thread's track */
+    THREAD_ID_BITS = 22
 };
 
 bool kiln_is_profiling;
@@ -95,13 +96,18 @@ static void name_track(int track, const char *name) {
     put("\"}}");
 }
 
+static _Thread_local int helpers_track;
+
+void kiln_share_helpers_track(pid_t helped, int helper) { helpers_track = (helper + 1) << THREAD_ID_BITS | helped; }
+
 static int thread_track(void) {
     static _Thread_local bool is_named;
+    int track = helpers_track ? helpers_track : gettid();
     char name[16];
     if (!is_named && pthread_getname_np(pthread_self(), name, sizeof name) == 0)
-        name_track(gettid(), name);
+        name_track(track, name);
     is_named = true;
-    return gettid();
+    return track;
 }
 
 static int device_track(const char *device) {

@@ -4,6 +4,8 @@
 
 #include "base/base.h"
 
+#include <sys/types.h>
+
 /* Set before any call has begun, and cleared only in the child of a fork. */
 extern bool kiln_is_profiling;
 
@@ -22,6 +24,9 @@ kiln_status kiln_open_timeline(const char *path);
 void kiln_add_to_timeline(const Happening *happening);
 /* Gives the file's name, or null if it could not be written in full; that has then been said. */
 const char *kiln_close_timeline(void);
+
+/* For a thread that lasts for one nest: all that are the same helper of the same thread get one track. */
+void kiln_share_helpers_track(pid_t helped, int helper);
 
 /* For this thread's track, from `begin` until now. */
 void kiln_mark_phase(const char *name, double begin, uint64_t bytes);

@@ -65,6 +65,11 @@ class Profile(unittest.TestCase):
                 if a["tid"] == b["tid"] and a["ts"] < b["ts"] < a["ts"] + a["dur"] - 0.01:
                     self.assertTrue(holds(a, b), (a, b))
 
+    def test_split_nests_share_their_tracks(self) -> None:
+        self.assertEqual(self.play(self.work / "split.json", COPY | {"KILN_DEVICE": "vulkan+cpu"}).status, 0)
+        names = [event for event in json.loads((self.work / "split.json").read_bytes()) if event["ph"] == "M"]
+        self.assertEqual(len({event["tid"] for event in names if event["args"]["name"] == "kiln split"}), 2)
+
     def test_a_file_name_stays_text(self) -> None:
         self.assertEqual(self.of("call", "relax")[0]["args"]["site"], 'odd "name" \\ \xe9 \xe9.c:1')
 

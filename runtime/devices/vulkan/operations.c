@@ -52,6 +52,20 @@ static void release(Device *device, Buffer *buffer) {
     *buffer = (Buffer){0};
 }
 
+static kiln_status wait_with(kiln_status (*wait)(VulkanDevice *), Device *device) {
+    REFUSE_IN_CHILD(device);
+    double began = now();
+    VulkanDevice *locked = lock(device);
+    bool is_worth_showing = kiln_is_profiling && kiln_vk_is_busy(locked, false);
+    kiln_status status = unlock(device, wait(locked));
+    if (is_worth_showing)
+        kiln_mark_phase("wait for the device", began, 0);
+    return status;
+}
+
+static kiln_status flush(Device *device) { return wait_with(kiln_vk_flush, device); }
+static kiln_status finish(Device *device) { return wait_with(kiln_vk_finish, device); }
+
 static kiln_status upload(Device *device, const Transfer *transfers, size_t count) {
     REFUSE_IN_CHILD(device);
     double began = now();
@@ -70,6 +84,8 @@ static kiln_status download_by(__typeof__(kiln_vk_download) *way, Device *device
 }
 
 static kiln_status download(Device *device, const Transfer *transfers, size_t count, Receiver *receive) {
+    if (kiln_is_profiling) /* or the wait for a kernel would show as the download of its states */
+        TRY(finish(device));
     return download_by(kiln_vk_download, device, transfers, count, receive);
 }
 
@@ -102,20 +118,6 @@ static kiln_status dispatch(Device *device, const Dispatch *work) {
     REFUSE_IN_CHILD(device);
     return unlock(device, kiln_vk_dispatch(lock(device), work));
 }
-
-static kiln_status wait_with(kiln_status (*wait)(VulkanDevice *), Device *device) {
-    REFUSE_IN_CHILD(device);
-    double began = now();
-    VulkanDevice *locked = lock(device);
-    bool is_worth_showing = kiln_is_profiling && kiln_vk_is_busy(locked, false);
-    kiln_status status = unlock(device, wait(locked));
-    if (is_worth_showing)
-        kiln_mark_phase("wait for the device", began, 0);
-    return status;
-}
-
-static kiln_status flush(Device *device) { return wait_with(kiln_vk_flush, device); }
-static kiln_status finish(Device *device) { return wait_with(kiln_vk_finish, device); }
 
 static uint64_t bytes_in_use(Device *device) {
     if (kiln_vk_was_forked())

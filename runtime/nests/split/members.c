@@ -2,6 +2,7 @@
 #include "nests/split/team.h"
 
 #include "base/threads.h"
+#include "base/timeline.h"
 #include "footprint/extents.h"
 #include "memory/residency.h"
 #include "nests/hints.h"
@@ -133,6 +134,7 @@ void *kiln_work_on_thread(void *context) {
     Member *member = context;
     Team *team = member->team;
     kiln_name_thread("kiln split");
+    kiln_share_helpers_track(team->caller, member->index);
     kiln_stats = member->stats;
     for (size_t i = 0; i < team->extents.count; i++)
         kiln_declare_extent(team->extents.at[i], NULL, 0);

@@ -6,11 +6,13 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 Team *kiln_form_team(NestRun *run, Cells cells, int members) {
     size_t size = largest_state(run->nest);
     Team *team = kiln_zeroed(1, sizeof *team);
     team->run = run;
+    team->caller = gettid();
     team->cells = cells;
     pthread_mutex_init(&team->args_lock, NULL);
     pthread_mutex_init(&team->lock, NULL);

@@ -35,6 +35,7 @@ typedef struct {
 
 struct Team {
     NestRun *run;
+    pid_t caller; /* its thread */
     Cells cells;
     Spans extents;
     Member members[MAX_TARGETS];

@@ -24,9 +24,9 @@ file(GENERATE OUTPUT build.json CONTENT "{
 }
 ")
 
-# Each folder on the way to its file is a label of the test.
+# Each folder on the way to its file is a label of the test. The harness needs no site packages, hence -S.
 function(kiln_add_check name file)
-  add_test(NAME ${name} COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/check.py" "${PROJECT_BINARY_DIR}"
+  add_test(NAME ${name} COMMAND Python3::Interpreter -S "${CMAKE_CURRENT_SOURCE_DIR}/check.py" "${PROJECT_BINARY_DIR}"
                                 "${CMAKE_CURRENT_SOURCE_DIR}/${file}" ${ARGN})
   cmake_path(GET file PARENT_PATH folders)
   string(REPLACE "/" ";" folders "${folders}")

@@ -1,4 +1,5 @@
 """Runs one test program: translates it, builds it, and compares it on every device with its own plain C build."""
+import os
 import platform
 import re
 from pathlib import Path
@@ -20,6 +21,9 @@ USUAL_WIDTH = 8 if platform.machine() == "x86_64" else 4
 ONLY_TRANSLATED_WITH_SANITIZERS = (r"programs/(arithmetic|lanes|core/(?!guard|overlap|indirect|many_arg)"
                                    r"|offload/(?!kept|sort|row_table|csr|resident|struct_of|filter_ex|hist|prefix))"
                                    r"|correct_program|many_tiny_calls")
+
+# For a further driver, once the whole test has passed with one: it leaves out the steps that no driver has a part in.
+ONLY_VULKAN = bool(os.environ.get("KILN_TEST_ONLY_VULKAN"))
 
 WARNINGS = ["-Wall", "-Wextra"]
 
@@ -68,10 +72,10 @@ class Program:
         result = self.kilnc(["-o", self.translation])
         require(result.status == 0, str(result))
         check_diagnostics(self.case, "warning", result)
-        if self.build.sanitizers:
+        if self.build.sanitizers or ONLY_VULKAN:
             return
-        modules = vulkan.validate_modules(self.build, self.emit("spirv"))
-        require(modules or not self.case.says("parallel"), "--emit=spirv gave no module")
+        modules = vulkan.validate_modules(self.build, self.translation)
+        require(modules or not self.case.says("parallel"), "the generated C holds no module")
         if self.case.says("glsl"):
             glsl = self.emit("glsl")
             for pattern in self.case.says("glsl"):
@@ -84,6 +88,9 @@ class Program:
         # gcc 12 miscompiles some of the references at -O2.
         linking: Command = [*others, "-pthread", "-lm"] if self.case.runs_as_plain_c else ["-c"]
         plain_gcc = self.compile([build.gcc, "-O1", include, self.case.path, *linking, "-o", self.work / "plain"])
+        if ONLY_VULKAN:  # optimising the kernels for the CPU would take most of the time
+            self.compile([*build.link_command([self.translation, *others], self.executable), "-O0"])
+            return
         plain_clang = self.compile([build.clang, "-fsyntax-only", include, self.case.path])
         # Each width of gang takes as long to compile as all the rest of a program.
         widths = [] if self.case.says("lanes") else [f"-DKILN_LANE_WIDTHS={USUAL_WIDTH}"]
@@ -117,23 +124,27 @@ class Program:
         except Failure as failure:
             raise Failure(f"{failure}\n{result}") from None
 
-    def check_runs(self) -> None:
-        settings = SETTINGS + [{"KILN_DEVICE": device} for device in self.case.says("device")]
-        if self.case.says("lanes"):
+    def all_settings(self) -> list[dict[str, str]]:
+        case = self.case
+        settings = SETTINGS + [{"KILN_DEVICE": device} for device in case.says("device")]
+        if case.says("lanes"):
             settings += [{"KILN_DEVICE": "cpu", "KILN_CPU_ISA": isa} for isa in ("sse2", "avx2", "avx512")]
-        reference = ""
         if self.build.sanitizers:  # to keep CI short; the ordinary build runs them all
             settings = SETTINGS[1:3]
-        for schedule in self.case.says("schedule"):
+        for schedule in case.says("schedule"):
             forced = SETTINGS[2] | {"KILN_SCHEDULE": schedule.split()[0]}
             settings = [*settings, forced, forced | {"KILN_SLICES": "3"}]
-        if self.case.says("fails"):
+        if case.says("fails"):
             settings = [setting for setting in settings if setting["KILN_DEVICE"] not in ("serial", "auto")]
-        else:
+        return [setting for setting in settings if "vulkan" in setting["KILN_DEVICE"] or not ONLY_VULKAN]
+
+    def check_runs(self) -> None:
+        reference = ""
+        if not self.case.says("fails"):
             reference = (succeed([self.work / "plain"], self.case.environment, self.work).stdout
                          if self.case.runs_as_plain_c else self.case.stored_output.read_text())
             require(reference.strip(), "the program prints nothing to compare")
-        for setting in settings:
+        for setting in self.all_settings():
             self.check_run(setting, reference)
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from harness import output, programs, tracing, vulkan
 from harness.case import Case
-from harness.tools import Build, Failure, Result, succeed
+from harness.tools import TESTS, Build, Failure, Result, succeed
 
 
 def case_with(text: str) -> Case:
@@ -48,6 +48,16 @@ class Harness(unittest.TestCase):
     def test_modules_are_not_split_at_a_constant(self) -> None:
         module = struct.pack("=9I", vulkan.SPIRV_MAGIC, 0x10500, 0, 3, 0, 4 << 16 | 43, 1, 2, vulkan.SPIRV_MAGIC)
         self.assertEqual(vulkan.split_modules(module * 2), [module, module])
+
+    def test_the_modules_in_generated_c_are_those_that_kilnc_emits(self) -> None:
+        build, source = Build.current, TESTS / "programs/scale/streamed_idioms.c"
+        work = build.scratch("harness-modules")
+        translation = work / "translated.c"
+        succeed([build.kilnc, source, "-o", translation])
+        succeed([build.kilnc, source, "--emit=spirv", "-o", work / "kernels.spv"])
+        emitted = vulkan.split_modules((work / "kernels.spv").read_bytes())
+        self.assertGreater(len(emitted), 1)
+        self.assertCountEqual(vulkan.embedded_modules(translation), emitted)
 
     def test_the_validation_layer_is_loaded(self) -> None:
         """The loader passes over a layer that is not installed without a word."""

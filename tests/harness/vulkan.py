@@ -1,4 +1,4 @@
-"""The Khronos validators: the layers at run time, and spirv-val on what kilnc emits."""
+"""The Khronos validators: the layers at run time, and spirv-val on what kilnc embeds."""
 import re
 import struct
 from pathlib import Path
@@ -36,11 +36,18 @@ def split_modules(data: bytes) -> list[bytes]:
     return [data[4 * start:4 * end] for start, end in zip(starts, [*starts[1:], len(words)])]
 
 
-def validate_modules(build: Build, path: Path) -> int:
-    """Returns how many modules the file holds."""
-    modules = split_modules(path.read_bytes())
+def embedded_modules(translation: Path) -> list[bytes]:
+    """Those that the program will hand to a driver."""
+    arrays = re.findall(rb"kiln_u32 \S+ = \{\s*(%#x,[^}]*)\}" % SPIRV_MAGIC, translation.read_bytes())
+    words = [int(word, 16) for array in arrays for word in re.findall(rb"0x\w+", array)]
+    return split_modules(struct.pack(f"={len(words)}I", *words))
+
+
+def validate_modules(build: Build, translation: Path) -> int:
+    """Returns how many modules the generated C holds."""
+    modules = embedded_modules(translation)
     for number, module in enumerate(modules):
-        single = path.with_name(f"kernel{number}.spv")
+        single = translation.with_name(f"kernel{number}.spv")
         single.write_bytes(module)
         succeed([build.spirv_val, "--target-env", "vulkan1.2", "--scalar-block-layout", single])
     return len(modules)

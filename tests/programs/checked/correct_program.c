@@ -1,4 +1,6 @@
 // A correct program that comes close to every check and trips none.
+// Optimising its large shaders would take lavapipe most of the time.
+// env: GALLIVM_PERF=nopt
 // flags: --check
 // parallel: classify 5003
 // parallel: group_sums 512

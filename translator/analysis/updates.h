@@ -10,4 +10,8 @@ bool is_ring_operator(Op op);
 /* If the statement is `*p = *p op x` for an operator whose order does not matter, gives it as a STMT_UPDATE. */
 const Stmt *as_update(const Stmt *stmt);
 
+/* If it keeps the lesser or the greater of `*p` and x there, gives it as an atomic, under whatever else it tests. That
+ * differs only in which of two equal zeros stays. */
+const Stmt *as_atomic_extreme(const Stmt *stmt);
+
 #endif

@@ -57,6 +57,13 @@ static bool add_idioms(const Nest *nest, RemarkList *remarks) {
                 remarks, "idiom",
                 format("'%s' is a histogram or scatter: each element takes the %s of its updates, atomically",
                        box->name, operation_name(bins.op)));
+    FOR_EACH (box, nest->footprint.boxes) {
+        if (nest->grid || nest->parallel.items[0]->stmt->is_asserted || !box->access->is_write ||
+            !box->access->expr->is_atomic || box->access->stmt->target)
+            continue;
+        is_idiom = true;
+        add_remark_once(remarks, "idiom", format("'%s' is updated atomically, in any order", box->name));
+    }
     return is_idiom || nest->bins.count;
 }
 

@@ -56,6 +56,9 @@ Block hoist_real_bounds(Block code, Block *prologue, VarList varying);
 /* Rewrites the stores that can be put as statements for which `is_update` holds. Leaves dead code. */
 Block gather_updates(Block block, bool (*is_update)(const Stmt *stmt));
 
+/* Makes `out[count] = x; count += keep;` store only what stays. Null if the loop is no such filter. */
+const Stmt *guard_filter_stores(const Stmt *loop, const Var *count);
+
 /* Adds every function that the block reaches through EXPR_CALL, callees first, short of devlib's. */
 void add_called_functions(FunctionList *functions, Block block);
 

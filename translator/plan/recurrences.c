@@ -161,7 +161,52 @@ static bool rewrite_previous_value(Candidate *c, const Var *var) {
     return true;
 }
 
-static bool is_update(const Stmt *stmt) { return as_update(stmt) != NULL; }
+/* out[m] = x; m += keep; */
+static bool rewrite_branchless_filter(Candidate *c) {
+    FOR_EACH (fold, c->folds) {
+        const Stmt *loop = fold.is_scan ? guard_filter_stores(c->loop, fold.var) : NULL;
+        if (loop) {
+            replace_loop(c, block_of(loop));
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Where the data does not choose the element, an inner loop may be parallel without atomics. */
+static bool is_to_bins(const Candidate *c, const Stmt *store) {
+    bool is_flat = !find_stmt(c->loop->body, STMT_LOOP);
+    FOR_EACH (access, c->run->accesses)
+        if (access->stmt == store && access->is_write && access->base && !is_in_frame(access))
+            return is_data_dependent(access) || (is_flat && access == c->obstacle.write);
+    return false;
+}
+
+typedef struct {
+    const Candidate *c;
+    bool has_changed;
+} Extremes;
+
+static void make_extreme_atomic(void *context, const Stmt *stmt, const Stmt *original, Block *out) {
+    Extremes *e = context;
+    const Stmt *atomic = as_atomic_extreme(original);
+    if (atomic && is_to_bins(e->c, original->kind == STMT_IF ? original->body.items[0] : original)) {
+        stmt = atomic;
+        e->has_changed = true;
+    }
+    PUSH(*out, stmt);
+}
+
+/* if (v > best[k]) best[k] = v; */
+static bool rewrite_extremes_of_bins(Candidate *c) {
+    Extremes e = {c, false};
+    Block code = rewrite_block(&(Rewriter){&e, NULL, make_extreme_atomic}, c->subject.code);
+    if (e.has_changed)
+        replace_loop(c, code);
+    return e.has_changed;
+}
+
+static bool is_update(const Stmt *stmt) { return as_update(stmt) || as_atomic_extreme(stmt); }
 
 static bool rewrite_spread_update(Candidate *c) {
     if (as_update(c->obstacle.write->stmt) || c->has_gathered_updates)
@@ -180,5 +225,6 @@ bool rewrite_recurrence(Candidate *c) {
         return rewrite_best_position(c, carried);
     }
     return c->obstacle.write &&
-           (rewrite_previous_element(c, c->obstacle.write, c->obstacle.other) || rewrite_spread_update(c));
+           (rewrite_previous_element(c, c->obstacle.write, c->obstacle.other) || rewrite_branchless_filter(c) ||
+            rewrite_extremes_of_bins(c) || rewrite_spread_update(c));
 }

@@ -13,6 +13,8 @@
 // serial: maximum_of_another
 // serial: two_stale_updates
 // serial: masked_restart
+// serial: least_and_greatest_meet
+// serial: branchless_reads_back
 // parallel: count_changes 16384
 // parallel: count_and_turn 16384
 // warning: another iteration
@@ -236,6 +238,24 @@ KILN_COMPUTE void addressed_counter(int n, int *a, int *b) {
             b[k] += *(a[i] & 1 ? &k : &a[i]); /* here */
 }
 
+KILN_COMPUTE void least_and_greatest_meet(int n, int *a, int *b, int *c) {
+    for (int i = 0; i < n; i++) {
+        if (a[i] < c[b[i]])
+            c[b[i]] = a[i]; /* here */
+        if (a[i] > c[b[i] + 1])
+            c[b[i] + 1] = a[i];
+    }
+}
+
+KILN_COMPUTE long branchless_reads_back(int n, int *b, int *c) {
+    int k = 0;
+    for (int i = 0; i < n; i++) {
+        c[k] = c[k] / 2 + i; /* here */
+        k += b[i] > 50;
+    }
+    return k;
+}
+
 int main(void) {
     for (Arrays d = {0}; next_shape(&d);) {
         RUN(d, shift_down(d.n, d.a));
@@ -265,5 +285,7 @@ int main(void) {
         SHOW(d, turn_points(d.n, d.at, d.b));
         SHOW(d, masked_restart(d.n, d.b, d.x));
         RUN(d, addressed_counter(d.n, d.a, d.b));
+        RUN(d, least_and_greatest_meet(d.n, d.a, d.b, d.c));
+        SHOW(d, branchless_reads_back(d.n, d.b, d.c));
     }
 }

@@ -17,6 +17,9 @@
 // parallel: negative_lengths 2048
 // parallel: backwards 16384
 // parallel: two_guards 16384
+// parallel: branchless 16384
+// parallel: branchless_by_pointer 16384
+// parallel: stored_before_tested 16384
 #include "../core/parts/arrays.h"
 
 #include <kiln.h>
@@ -203,6 +206,36 @@ KILN_COMPUTE long two_guards(int n, int *b, int *c) {
     return k;
 }
 
+KILN_COMPUTE long branchless(int n, int *a, int *c, float *z) {
+    size_t k = 0;
+    for (int i = 0; i < n; i++) {
+        c[k] = i;
+        z[k] = a[i];
+        k += a[i] > 300;
+    }
+    return k;
+}
+
+KILN_COMPUTE long branchless_by_pointer(int n, int *a, int *c) {
+    int *p = c;
+    for (int i = 0; i < n; i++) {
+        int keep = a[i] & 1;
+        *p = a[i];
+        p += keep;
+    }
+    return p - c;
+}
+
+KILN_COMPUTE long stored_before_tested(int n, int *b, int *c) {
+    int k = 0;
+    for (int i = n - 1; i >= 0; i--) {
+        c[k] = i;
+        if (b[i] > 50)
+            k++;
+    }
+    return k;
+}
+
 int main(void) {
     for (Arrays d = {0}; next_shape(&d);) {
         SHOW(d, by_pointer(d.n, d.a, d.c));
@@ -223,5 +256,8 @@ int main(void) {
         SHOW(d, negative_lengths(d.n, d.b, d.c));
         SHOW(d, backwards(d.n, d.a, d.c));
         SHOW(d, two_guards(d.n, d.b, d.c));
+        SHOW(d, branchless(d.n, d.a, d.c, d.z));
+        SHOW(d, branchless_by_pointer(d.n, d.a, d.c));
+        SHOW(d, stored_before_tested(d.n, d.b, d.c));
     }
 }

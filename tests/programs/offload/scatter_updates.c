@@ -15,9 +15,13 @@
 // parallel: row_and_column_sums 128
 // parallel: bit_set 16384
 // parallel: transposed_sparse 129
+// parallel: range_of_each 16384
+// parallel: nearest_and_count 16384
+// parallel: pooled 16384
 #include "../core/parts/arrays.h"
 
 #include <kiln.h>
+#include <math.h>
 
 typedef struct {
     float x, y;
@@ -141,6 +145,36 @@ KILN_COMPUTE void transposed_sparse(int side, int *b, float *y, float *z, int *a
             z[at[k]] += y[k] * y[r];
 }
 
+typedef struct {
+    int low, high;
+} Range;
+
+static int larger(int p, int q) { return p > q ? p : q; }
+
+KILN_COMPUTE void range_of_each(int n, int *a, int *b, int *c) {
+    Range *ranges = (Range *)c;
+    for (int i = 0; i < n; i++) {
+        if (a[i] <= ranges[b[i]].low)
+            ranges[b[i]].low = a[i];
+        ranges[b[i]].high = larger(ranges[b[i]].high, a[i]);
+    }
+}
+
+KILN_COMPUTE void nearest_and_count(int n, int *b, int *c, float *x, float *z) {
+    z[7] = NAN;
+    for (int i = 0; i < n; i++) {
+        float depth = i % 5 ? x[i] : NAN;
+        c[b[i]]++;
+        if (i % 3 && z[b[i]] > depth)
+            z[b[i]] = depth;
+    }
+}
+
+KILN_COMPUTE void pooled(int n, int *a, int *c) {
+    for (int i = 0; i < n; i++)
+        c[i / 8] = c[i / 8] < a[i] ? c[i / 8] : a[i];
+}
+
 int main(void) {
     for (Arrays d = {0}; next_shape(&d);) {
         RUN(d, clamped_bins(d.n, d.side, d.c, d.x));
@@ -159,5 +193,8 @@ int main(void) {
         RUN(d, row_and_column_sums(d.side, d.a, d.b, d.c));
         RUN(d, bit_set(d.n, d.a, d.c));
         RUN(d, transposed_sparse(d.side, d.b, d.y, d.z, d.at));
+        RUN(d, range_of_each(d.n, d.a, d.b, d.c));
+        RUN(d, nearest_and_count(d.n, d.b, d.c, d.x, d.z));
+        RUN(d, pooled(d.n, d.a, d.c));
     }
 }

@@ -3,6 +3,7 @@
 /* The translator makes each call a record. */
 void log_text_word(unsigned long bytes);
 void log_number_word(unsigned long bits);
+void log_upper_word(unsigned long bits);
 
 enum { NO_PRECISION = -1, PRECISION_IS_ARGUMENT = -2 };
 
@@ -26,9 +27,17 @@ static void log_text(const char *text, int precision) {
 typedef struct {
     int at, precision;
     char letter; /* '*' for a width or precision, and 0 at the end */
+    _Bool has_capital_l;
 } Reading;
 
-static inline _Bool is_modifier(char c) { return c == 'h' || c == 'l' || c == 'j' || c == 'z' || c == 't' || c < 'A'; }
+static inline _Bool is_long_double(Reading r) {
+    int small = r.letter | 32;
+    return r.has_capital_l && (small == 'a' || (small >= 'e' && small <= 'g'));
+}
+
+static inline _Bool is_modifier(char c) {
+    return c == 'h' || c == 'l' || c == 'q' || c == 'j' || c == 'z' || c == 't' || c < 'A';
+}
 
 static Reading next_argument(const char *format, Reading r) {
     _Bool is_inside = r.letter == '*';
@@ -37,6 +46,9 @@ static Reading next_argument(const char *format, Reading r) {
         if (c == '%') {
             is_inside = !is_inside;
             r.precision = NO_PRECISION;
+            r.has_capital_l = 0;
+        } else if (is_inside && c == 'L') {
+            r.has_capital_l = 1;
         } else if (is_inside && c == '.') {
             r.precision = 0;
         } else if (is_inside && c >= '0' && c <= '9' && r.precision >= 0) {
@@ -53,7 +65,7 @@ void kiln_op_log_text(const char *text, int precision) { log_text(text, precisio
 
 /* The argument at this position. `previous` is the integer before it. */
 void kiln_op_log_pointer(const char *format, int position, int previous, const char *pointer) {
-    Reading r = {0, 0, 0};
+    Reading r = {0, 0, 0, 0};
     for (int i = 0; i <= position; i++)
         r = next_argument(format, r);
     if (r.letter == 's')
@@ -66,11 +78,13 @@ void kiln_op_log_pointer(const char *format, int position, int previous, const c
 void kiln_op_log_packed(const char *format, const unsigned long *slots) {
     log_text(format, NO_PRECISION);
     int previous = 0;
-    for (Reading r = next_argument(format, (Reading){0, 0, 0}); r.letter; r = next_argument(format, r), slots++) {
+    for (Reading r = next_argument(format, (Reading){0, 0, 0, 0}); r.letter; r = next_argument(format, r), slots++) {
         if (r.letter == 's')
             log_text(*(const char *const *)slots, r.precision == PRECISION_IS_ARGUMENT ? previous : r.precision);
         else
             log_number_word(*slots);
         previous = (int)*slots;
+        if (is_long_double(r))
+            log_upper_word(*++slots);
     }
 }

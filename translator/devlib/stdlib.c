@@ -1,6 +1,6 @@
 /* The parts of stdlib.h that only compute. None sets errno. */
+#include "digits.h"
 
-typedef unsigned long size_t;
 typedef struct {
     int quot, rem;
 } div_t;
@@ -19,19 +19,13 @@ ldiv_t kiln_lib_ldiv(long a, long b) { return (ldiv_t){a / b, a % b}; }
 lldiv_t kiln_lib_lldiv(long long a, long long b) { return (lldiv_t){a / b, a % b}; }
 imaxdiv_t kiln_lib_imaxdiv(long a, long b) { return (imaxdiv_t){a / b, a % b}; }
 
-static inline int digit_of(char c) {
-    return c >= '0' && c <= '9' ? c - '0' : (c | 32) >= 'a' && (c | 32) <= 'z' ? (c | 32) - 'a' + 10 : 36;
-}
-
 typedef struct {
     unsigned long magnitude;
     _Bool is_negative, overflows;
 } Number;
 
 static Number read_number(const char *text, char **end, int base) {
-    size_t i = 0;
-    while (text[i] == ' ' || (text[i] >= '\t' && text[i] <= '\r'))
-        i++;
+    size_t i = leading_spaces(text);
     Number n = {0, text[i] == '-', 0};
     i += text[i] == '-' || text[i] == '+';
     if ((base == 0 || base == 16) && text[i] == '0' && (text[i + 1] | 32) == 'x' && digit_of(text[i + 2]) < 16)

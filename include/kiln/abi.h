@@ -190,9 +190,10 @@ typedef struct {
  * A thread logs a message's values, one record for each, and then the message. */
 
 enum {
-    KILN_RT_LOG_NUMBER, /* an integer or pointer, widened as its type is, or the bits of a double */
-    KILN_RT_LOG_TEXT,   /* the next 8 bytes of a string, lowest first; the string ends at the first zero */
-    KILN_RT_LOG_MESSAGE /* the value is an index into the nest's `messages` */
+    KILN_RT_LOG_NUMBER,    /* an integer or pointer, widened as its type is, or the bits of a double */
+    KILN_RT_LOG_TEXT,      /* the next 8 bytes of a string, lowest first; the string ends at the first zero */
+    KILN_RT_LOG_MESSAGE,   /* the value is an index into the nest's `messages` */
+    KILN_RT_LOG_UPPER_HALF /* the last 8 bytes of a long double, whose first 8 are the number before it */
 };
 
 typedef struct {

@@ -70,7 +70,7 @@ static int take_length(const char **at) {
 
 static FormatKind kind_of(char conversion, int bits) {
     static const char *const conversions[] = {
-        [FORMAT_SIGNED] = "di",   [FORMAT_UNSIGNED] = "ouxXbB", [FORMAT_REAL] = "aAeEfFgG",
+        [FORMAT_SIGNED] = "di",   [FORMAT_UNSIGNED] = "ouxXbB", [FORMAT_REAL] = "aAeEfFgG", [FORMAT_LONG_REAL] = "",
         [FORMAT_CHARACTER] = "c", [FORMAT_STRING] = "s",        [FORMAT_POINTER] = "p"};
     if (conversion == '\0' || (conversion == 's' && bits != 32))
         return FORMAT_REFUSED;
@@ -85,10 +85,13 @@ static void read_conversion(FormatReader *reader, Directive *directive) {
     take_flags(&reader->rest, directive->flags);
     directive->width = take_size(reader);
     directive->precision = take_precision(reader);
+    bool has_capital_l = *reader->rest == 'L';
     directive->bits = take_length(&reader->rest);
     directive->conversion = *reader->rest;
     reader->rest += directive->conversion != '\0';
     directive->kind = kind_of(directive->conversion, directive->bits);
+    if (directive->kind == FORMAT_REAL && has_capital_l)
+        directive->kind = FORMAT_LONG_REAL;
     directive->value = position == NO_VALUE ? next_value(reader) : position;
     directive->length = (size_t)(reader->rest - directive->text);
 }

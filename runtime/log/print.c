@@ -11,7 +11,8 @@ enum { SHOWN_OF_DIRECTIVE = 24 };
 
 typedef struct {
     uint64_t number;
-    const char *text; /* null for a number */
+    const char *text;           /* null for a number */
+    const uint64_t *upper_half; /* null but for a long double */
 } Value;
 
 typedef struct {
@@ -35,7 +36,10 @@ static Values read_values(const kiln_rt_record *records, size_t count) {
     char *text = (char *)(values.at + count);
     for (size_t i = 0; i < count;) {
         if (records[i].kind != KILN_RT_LOG_TEXT) {
-            values.at[values.count++].number = records[i++].value;
+            Value *value = &values.at[values.count++];
+            value->number = records[i++].value;
+            if (i < count && records[i].kind == KILN_RT_LOG_UPPER_HALF)
+                value->upper_half = &records[i++].value;
             continue;
         }
         values.at[values.count++].text = text;
@@ -57,7 +61,7 @@ static bool read_size(FormatNumber size, Values values, int otherwise, int *resu
 }
 
 static bool fits(const Directive *directive, const Value *value) {
-    if (!value)
+    if (!value || (directive->kind == FORMAT_LONG_REAL) != (value->upper_half != NULL))
         return false;
     return directive->kind == FORMAT_STRING ? value->text || value->number == 0 : !value->text;
 }
@@ -65,12 +69,21 @@ static bool fits(const Directive *directive, const Value *value) {
 static const char *length_modifier(const Directive *directive) {
     if (directive->kind == FORMAT_SIGNED || directive->kind == FORMAT_UNSIGNED)
         return "ll";
+    if (directive->kind == FORMAT_LONG_REAL)
+        return "L";
     return directive->kind == FORMAT_CHARACTER && directive->bits > 32 ? "l" : "";
 }
 
 static double real_of(uint64_t bits) {
     double real;
     memcpy(&real, &bits, sizeof real);
+    return real;
+}
+
+static long double long_real_of(Value value) {
+    const uint64_t words[] = {value.number, value.upper_half ? *value.upper_half : 0};
+    long double real = 0;
+    memcpy(&real, words, min_u64(sizeof real, sizeof words));
     return real;
 }
 
@@ -85,6 +98,7 @@ static void convert(FILE *stream, const Directive *directive, int width, int pre
     case FORMAT_SIGNED: fprintf(stream, format, width, precision, (long long)top >> unused); break;
     case FORMAT_UNSIGNED: fprintf(stream, format, width, precision, (unsigned long long)top >> unused); break;
     case FORMAT_REAL: fprintf(stream, format, width, precision, real_of(value.number)); break;
+    case FORMAT_LONG_REAL: fprintf(stream, format, width, precision, long_real_of(value)); break;
     case FORMAT_CHARACTER: fprintf(stream, format, width, -1, (wint_t)value.number); break;
     case FORMAT_STRING: fprintf(stream, format, width, precision, value.text ? value.text : "(null)"); break;
     case FORMAT_POINTER: fprintf(stream, format, width, -1, (void *)pointer_to(value.number)); break;

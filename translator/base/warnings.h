@@ -8,6 +8,7 @@
     X(PLAIN_FUNCTION, "plain-function")                                                                                \
     X(LATE_MARK, "late-mark")                                                                                          \
     X(DIVERGENT_BARRIER, "divergent-barrier")                                                                          \
+    X(LONG_DOUBLE, "long-double")                                                                                      \
     X(HELPER_FILE, "helper-file")
 
 #define KILN_WARNING_CONSTANT(constant, name) WARNING_##constant,

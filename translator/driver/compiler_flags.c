@@ -9,7 +9,7 @@ static const char folder_flags[] = "-I -isystem -iquote -idirafter -isysroot --s
 static const char header_flags[] = "-include -imacros";
 static const char meaningful_prefixes[] =
     "-std= --sysroot= -march= -msse -mssse -mavx -mfma -mf16c -mbmi -mpopcnt -mlzcnt -maes -mpclmul -mno-sse -mno-avx "
-    "-mno-fma -fpack-struct";
+    "-mno-fma -fpack-struct -mlong-double-";
 static const char meaningful_flags[] =
     "-ansi -pthread -nostdinc -fsigned-char -funsigned-char -fno-signed-char -fno-unsigned-char -fshort-enums "
     "-fno-short-enums -fshort-wchar -fms-extensions -fgnu89-inline -trigraphs -mms-bitfields -ffreestanding -fno-asm";

@@ -25,6 +25,8 @@ static const Expr *convert_complex(Lowering *l, const Expr *value, const Type *t
 static const Expr *convert_aggregate(Lowering *l, const Expr *value, const Type *type) {
     if (is_simd_vector(type) || is_simd_vector(value->type))
         return convert_vector(l, value, type);
+    if (is_long_double(type) || is_long_double(value->type))
+        return convert_long_double(l, value, type);
     if (is_wide_integer(type) || is_wide_integer(value->type))
         return convert_wide_integer(l, value, type);
     return is_aggregate(real_type(type)) || is_aggregate(real_type(value->type)) ? NULL
@@ -79,6 +81,8 @@ const Expr *arithmetic(Lowering *l, Op op, const Expr *left, const Expr *right) 
         return vector_arithmetic(l, op, left, right);
     left = promote(left);
     right = promote(right);
+    if (is_long_double(left->type) || is_long_double(right->type))
+        return long_double_arithmetic(l, op, left, right);
     if (is_wide_integer(left->type) || is_wide_integer(right->type))
         return wide_arithmetic(l, op, left, right);
     if (is_complex(left->type) || is_complex(right->type))

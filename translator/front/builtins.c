@@ -32,22 +32,11 @@ static const Expr *lower_overflow_test(Lowering *l, CXCursor cursor, Op op) {
     return arithmetic(l, OP_NOT_EQUAL, convert_value(l, kept, wide), exact);
 }
 
-static bool is_in_loop(CXCursor definition, CXCursor call) {
-    CursorList all = descendants_of(definition);
-    FOR_EACH (each, all) {
-        bool repeats = each.kind == CXCursor_ForStmt || each.kind == CXCursor_WhileStmt || each.kind == CXCursor_DoStmt;
-        CursorList inside = repeats ? descendants_of(each) : (CursorList){0};
-        FOR_EACH (other, inside)
-            if (other.data[1] == call.data[1])
-                return true;
-    }
-    return false;
-}
-
-/* A thread's stack is cut back after each pass of a loop, and the memory must last until the function returns. */
+/* The memory must last until the function returns, and a compute function outlasts its loops' threads. */
 static const Expr *lower_alloca(Lowering *l, CXCursor cursor) {
-    if (!l->function || (l->function->is_compute && !l->function->is_kernel) || is_in_loop(l->definition, cursor))
+    if (!l->function || (l->function->is_compute && !l->function->is_kernel))
         return NULL;
+    l->allocas++;
     const Expr *bytes = convert_value(l, lower_arguments(l, cursor).items[0], int64_type());
     const Expr *memory = new_local(l, "allocated", pointer_type(), span_of(cursor));
     emit(l, device_stmt(DEVICE_ALLOCATE, 0, memory, EXPRS(bytes), span_of(cursor)));

@@ -109,7 +109,8 @@ static const char *stand_in_name(Lowering *l, CXCursor cursor, const char *name)
     if (!is_among(name, type_generic))
         return moves_whole_words(l, cursor, name) ? format("%s_words", name) : name;
     CXCursor last = clang_Cursor_getArgument(cursor, (unsigned)clang_Cursor_getNumArguments(cursor) - 1);
-    return format("%s%s", name, value_type(l->front, type_of_cursor(last))->size <= 4 ? "f" : "");
+    const Type *type = value_type(l->front, type_of_cursor(last));
+    return format("%s%s", name, is_long_double(type) ? "l" : type->size <= 4 ? "f" : "");
 }
 
 static const Expr *call_standard(Lowering *l, CXCursor cursor, CXCursor function, bool value_is_used) {

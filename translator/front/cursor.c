@@ -80,6 +80,24 @@ const char *first_token(CXCursor cursor) {
     return word;
 }
 
+static const char *printed(CXCursor declaration, bool is_heading) {
+    CXPrintingPolicy policy = clang_getCursorPrintingPolicy(declaration);
+    clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, is_heading);
+    clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_SuppressInitializers, is_heading);
+    clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_AnonymousTagLocations, 0);
+    const char *text = take_string(clang_getCursorPrettyPrinted(declaration, policy));
+    clang_PrintingPolicy_dispose(policy);
+    return text;
+}
+
+const char *printed_in_full(CXCursor declaration) { return printed(declaration, false); }
+
+const char *printed_heading(CXCursor declaration) { return printed(declaration, true); }
+
+const char *printed_attributes(CXCursor declaration) {
+    return clang_Cursor_hasAttrs(declaration) ? printed_heading(declaration) : "";
+}
+
 CursorList fields_of(CXType record) {
     CursorList fields = {0};
     clang_Type_visitFields(record, add_field, &fields);
@@ -181,6 +199,10 @@ bool is_compute_function(CXCursor declaration) { return is_marked(declaration, "
 
 bool is_grid_kernel(CXCursor declaration) {
     return is_compute_function(declaration) && is_marked(declaration, "kernel");
+}
+
+bool is_shared(CXCursor declaration) {
+    return declaration.kind == CXCursor_VarDecl && !clang_Cursor_isNull(annotation_of(declaration, "shared"));
 }
 
 /* clang pads an atomic struct of an odd size, and gcc does not. */

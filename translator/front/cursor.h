@@ -20,6 +20,10 @@ CursorList descendants_of(CXCursor cursor);
 StringList tokens_of(CXCursor cursor);
 /* Even if a macro made it. */
 const char *first_token(CXCursor cursor);
+/* libclang's printer shows what it has no cursors for. A heading leaves out the body or the initialiser. */
+const char *printed_in_full(CXCursor declaration);
+const char *printed_heading(CXCursor declaration);
+const char *printed_attributes(CXCursor declaration); /* the heading, or "" if there are none */
 CursorList fields_of(CXType record);
 void **cursor_slot(Table *table, CXCursor declaration);
 
@@ -36,6 +40,7 @@ CXCursor called_function(CXCursor call);
 CXCursor annotation_of(CXCursor declaration, const char *prefix);
 bool is_compute_function(CXCursor declaration); /* grid kernels too */
 bool is_grid_kernel(CXCursor declaration);
+bool is_shared(CXCursor declaration); /* a KILN_SHARED variable */
 
 CXType plain_type(CXType type);         /* canonical, and without _Atomic */
 CXType type_of_cursor(CXCursor cursor); /* plain */

@@ -5,14 +5,6 @@
 
 #include <string.h>
 
-static bool has_any_range(CXCursor definition) {
-    CXPrintingPolicy policy = clang_getCursorPrintingPolicy(definition);
-    clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, 0);
-    const char *text = take_string(clang_getCursorPrettyPrinted(definition, policy));
-    clang_PrintingPolicy_dispose(policy);
-    return strstr(text, " ... ") != NULL;
-}
-
 int count_range_ends(Lowering *l, const CXCursor *designators, const CXCursor *value, CXType array) {
     if (designators + 1 == value || designators[1].kind == CXCursor_MemberRef)
         return 1;
@@ -24,5 +16,5 @@ int count_range_ends(Lowering *l, const CXCursor *designators, const CXCursor *v
         if (*between == ']' || starts_with(between, "..."))
             return *between == ']' ? 1 : 2;
     }
-    return has_any_range(l->definition) ? 0 : 1;
+    return strstr(printed_in_full(l->definition), " ... ") ? 0 : 1;
 }

@@ -13,6 +13,12 @@ static const Expr *constant_or_unsupported(Lowering *l, CXCursor cursor, const c
     return value ? value : unsupported(l, cursor, "%s", reason);
 }
 
+static const Expr *lower_literal(Lowering *l, CXCursor cursor) {
+    return is_long_double(type_for(l, cursor))
+               ? lower_long_double_literal(l, cursor)
+               : constant_or_unsupported(l, cursor, "this literal has no value in a kernel");
+}
+
 static const Expr *load(Lowering *l, CXCursor cursor) {
     CXType type = type_of_cursor(cursor);
     if (cursor.kind == CXCursor_CompoundLiteralExpr && !is_array(type))
@@ -47,9 +53,9 @@ static const Expr *lower_cast(Lowering *l, CXCursor cursor) {
     if (cursor.kind == CXCursor_CStyleCastExpr && is_union(type_of_cursor(cursor)))
         return cast_to_union(l, inner, type_for(l, cursor));
     /* Such as DBL_MAX, which gcc's float.h writes as a long double. */
-    const Expr *folded = why_not_computable(type_of_cursor(inner)) && has_only_constants(inner)
-                             ? evaluate_constant(cursor, type_for(l, cursor))
-                             : NULL;
+    bool is_foreign = type_of_cursor(inner).kind == CXType_LongDouble || why_not_computable(type_of_cursor(inner));
+    const Expr *folded =
+        is_foreign && has_only_constants(inner) ? evaluate_constant(cursor, type_for(l, cursor)) : NULL;
     return folded ? folded : convert_value(l, lower_value(l, inner), type_for(l, cursor));
 }
 
@@ -129,6 +135,7 @@ static const Expr *lower_size(Lowering *l, CXCursor cursor) {
 static const Expr *lower_statement_expression(Lowering *l, CXCursor cursor, bool value_is_used) {
     CursorList statements = children_of(children_of(cursor).items[0]);
     Outline *outline = l->outline;
+    const Cleanup *outer = l->cleanups;
     l->outline = NULL;
     const Expr *value = zero_of(int32_type());
     FOR_EACH (statement, statements) {
@@ -142,6 +149,7 @@ static const Expr *lower_statement_expression(Lowering *l, CXCursor cursor, bool
         else
             lower_statement(l, statement);
     }
+    end_scope(l, outer);
     l->outline = outline;
     return value;
 }
@@ -163,8 +171,7 @@ static const Expr *lower_by_kind(Lowering *l, CXCursor cursor, bool value_is_use
     case CXCursor_IntegerLiteral:
     case CXCursor_FloatingLiteral:
     case CXCursor_CharacterLiteral:
-    case CXCursor_CXXBoolLiteralExpr:
-        return constant_or_unsupported(l, cursor, "this literal has no value in a kernel");
+    case CXCursor_CXXBoolLiteralExpr: return lower_literal(l, cursor);
     case CXCursor_DeclRefExpr: return lower_name(l, cursor);
     case CXCursor_CXXNullPtrLiteralExpr: return zero_of(pointer_type());
     case CXCursor_AddrLabelExpr: return lower_label_address(cursor);
@@ -193,6 +200,8 @@ static const Expr *lower_expression(Lowering *l, CXCursor cursor, bool value_is_
         objection = "this expression is nested too deeply";
     if (objection)
         return unsupported(l, cursor, "%s", objection);
+    if (type_of_cursor(cursor).kind == CXType_LongDouble)
+        note_long_double(l, span_of(cursor));
     l->depth++;
     const Expr *value = is_place(cursor) ? load(l, cursor) : lower_by_kind(l, cursor, value_is_used);
     l->depth--;

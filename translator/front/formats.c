@@ -16,16 +16,20 @@ static const char *take_while(Scanner *s, const char *characters) {
     return taken;
 }
 
-static const Expr *take_argument(Scanner *s, bool is_float) {
+static bool is_integer_or_pointer(const Type *type) { return !is_aggregate(type) && type->kind != TYPE_FLOAT; }
+
+static bool is_float(const Type *type) { return type->kind == TYPE_FLOAT; }
+
+static const Expr *take_argument(Scanner *s, bool (*fits)(const Type *type)) {
     const Expr *value = s->next < s->arguments.count ? promote(s->arguments.items[s->next++]) : NULL;
-    s->has_failed |= !value || is_aggregate(value->type) || (value->type->kind == TYPE_FLOAT) != is_float;
+    s->has_failed |= !value || !fits(value->type);
     return s->has_failed ? zero_of(int32_type()) : value;
 }
 
 static const Expr *take_amount(Scanner *s, bool *is_argument) {
     *is_argument = *s->at == '*';
     s->at += *is_argument;
-    return *is_argument ? convert(take_argument(s, false), int32_type())
+    return *is_argument ? convert(take_argument(s, is_integer_or_pointer), int32_type())
                         : integer_constant(int32_type(), strtol(take_while(s, "0123456789"), NULL, 10));
 }
 
@@ -37,7 +41,7 @@ static FormatPiece take_conversion(Scanner *s) {
         s->at++;
         piece.precision = take_amount(s, &piece.has_precision_argument);
     }
-    const char *length = take_while(s, "hljzt");
+    const char *length = take_while(s, "hljztL");
     piece.size = !*length ? 4 : equal(length, "hh") ? 1 : equal(length, "h") ? 2 : 8;
     piece.letter = *s->at;
     s->has_failed |= !piece.letter || !strchr(*length ? "diouxXfFeEgGaA" : "diouxXfFeEgGaAcsp%", piece.letter);
@@ -45,7 +49,9 @@ static FormatPiece take_conversion(Scanner *s) {
         return piece;
     piece.text = format("%.*s", (int)(++s->at - start), start);
     if (piece.letter != '%')
-        piece.value = take_argument(s, strchr("fFeEgGaA", piece.letter) != NULL);
+        piece.value = take_argument(s, !strchr("fFeEgGaA", piece.letter) ? is_integer_or_pointer
+                                       : equal(length, "L")              ? is_long_double
+                                                                         : is_float);
     s->has_failed |= piece.letter == 's' && piece.value->type != pointer_type();
     return piece;
 }

@@ -46,7 +46,7 @@ Program *open_program(const FrontOptions *options, Diagnostics *diagnostics) {
     Program *program = front->program = NEW(Program, .library_function = library_function, .front = front);
     front->source = parse_source(front);
     if (front->source && front->source->clang) {
-        write_out_defining_macros(front);
+        write_out_macros(front);
         CursorList top_level = children_of(clang_getTranslationUnitCursor(front->source->clang));
         find_inclusions(front, top_level);
         FOR_EACH (cursor, top_level)

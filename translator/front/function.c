@@ -7,6 +7,10 @@
 
 #include <string.h>
 
+bool may_be_in_kernel(const Lowering *l) {
+    return l->on_continue || !l->function->is_compute || l->function->is_kernel;
+}
+
 void emit(Lowering *l, const Stmt *stmt) { PUSH(*l->out, stmt); }
 
 const Expr *new_local(Lowering *l, const char *name, const Type *type, Span span) {
@@ -147,10 +151,7 @@ static Block lower_parameters(Lowering *l) {
 
 /* libclang has no cursor for the attribute, but prints it. */
 static bool never_returns(CXCursor definition) {
-    CXPrintingPolicy policy = clang_getCursorPrintingPolicy(definition);
-    clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, 1);
-    const char *heading = format(" %s ", take_string(clang_getCursorPrettyPrinted(definition, policy)));
-    clang_PrintingPolicy_dispose(policy);
+    const char *heading = format(" %s ", printed_heading(definition));
     const char *type = take_string(clang_getTypeSpelling(clang_getCursorType(definition)));
     return strstr(heading, " _Noreturn ") || strstr(heading, "[[noreturn]]") || ends_with(type, "((noreturn))");
 }

@@ -28,8 +28,9 @@ static void search(Search *s, CXCursor function, const Caller *caller) {
     *seen = s;
     CursorList inside = descendants_of(function);
     FOR_EACH (each, inside) {
-        bool is_shared = each.kind == CXCursor_VarDecl && !clang_Cursor_isNull(annotation_of(each, "shared"));
-        const char *what = is_shared ? "KILN_SHARED" : each.kind == CXCursor_CallExpr ? grid_function_name(each) : NULL;
+        const char *what = is_shared(each)                  ? "KILN_SHARED"
+                           : each.kind == CXCursor_CallExpr ? grid_function_name(each)
+                                                            : NULL;
         if (what && !s->is_in_kernel)
             report_use(s, each, what, function, caller);
         CXCursor callee =
@@ -50,7 +51,7 @@ void check_grid_uses(Front *front, CursorList top_level) {
     Search kernels = {front, .is_in_kernel = true}, host = {.front = front};
     bool has_main = false;
     FOR_EACH (cursor, top_level) {
-        if (cursor.kind == CXCursor_VarDecl && !clang_Cursor_isNull(annotation_of(cursor, "shared")))
+        if (is_shared(cursor))
             report(front->diagnostics, SEVERITY_ERROR, span_of(cursor),
                    "KILN_SHARED is used outside a grid kernel; declare '%s' in the kernel or in a helper",
                    name_of(cursor));

@@ -58,7 +58,7 @@ static void explain_standard(Stmt *stmt, CXCursor function, const char *name) {
     if (why)
         stmt->reason = format("it calls '%s', and %s", as_written(name), why);
     else if (equal(name, "alloca"))
-        stmt->reason = "kernels can call 'alloca' only outside a helper's loops; use a variable-length array";
+        stmt->reason = "what 'alloca' gives must last until the compute function returns; use a variable-length array";
     else if (is_printing(name))
         stmt->reason = format("kernels cannot call '%s' with this format, or use its value with it", name);
     else

@@ -9,13 +9,12 @@ Label *label_for(Lowering *l, CXCursor statement) {
     return *slot;
 }
 
-static Label *label_named_in(Lowering *l, CXCursor cursor) {
-    return label_for(l, clang_getCursorReferenced(children_of(cursor).items[0]));
-}
+static CXCursor label_named_in(CXCursor cursor) { return clang_getCursorReferenced(children_of(cursor).items[0]); }
 
-static void emit_goto(Lowering *l, Label *label, Span span) {
+static void emit_goto(Lowering *l, CXCursor label, Span span) {
     l->has_jumps = true;
-    emit(l, go_to(label, span));
+    leave_scopes_for(l, label);
+    emit(l, go_to(label_for(l, label), span));
 }
 
 void lower_label(Lowering *l, CXCursor cursor) {
@@ -34,8 +33,7 @@ static CursorList label_addresses(const Lowering *l) {
 
 /* Kernels only compare it with others of its kind, so any distinct number serves. */
 const Expr *lower_label_address(CXCursor cursor) {
-    CXCursor label = clang_getCursorReferenced(children_of(cursor).items[0]);
-    return integer_constant(pointer_type(), clang_getCursorLocation(label).int_data);
+    return integer_constant(pointer_type(), clang_getCursorLocation(label_named_in(cursor)).int_data);
 }
 
 static void lower_computed_goto(Lowering *l, CXCursor cursor) {
@@ -45,7 +43,7 @@ static void lower_computed_goto(Lowering *l, CXCursor cursor) {
     FOR_EACH (candidate, candidates) {
         Block jump = {0};
         l->out = &jump;
-        emit_goto(l, label_named_in(l, candidate), span_of(cursor));
+        emit_goto(l, label_named_in(candidate), span_of(cursor));
         l->out = out;
         emit(l, if_else(binary(OP_EQUAL, address, lower_label_address(candidate)), jump, (Block){0}));
     }
@@ -55,5 +53,5 @@ void lower_goto(Lowering *l, CXCursor cursor) {
     if (cursor.kind == CXCursor_IndirectGotoStmt)
         lower_computed_goto(l, cursor);
     else
-        emit_goto(l, label_named_in(l, cursor), span_of(cursor));
+        emit_goto(l, label_named_in(cursor), span_of(cursor));
 }

@@ -35,10 +35,7 @@ static const char *parts_of_for(Lowering *l, CXCursor loop, int count) {
         FOR_EACH (each, all)
             if (each.kind == CXCursor_ForStmt)
                 PUSH(l->for_statements, each);
-        CXPrintingPolicy policy = clang_getCursorPrintingPolicy(l->definition);
-        clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, 0);
-        l->for_headers = for_headers_in(take_string(clang_getCursorPrettyPrinted(l->definition, policy)));
-        clang_PrintingPolicy_dispose(policy);
+        l->for_headers = for_headers_in(printed_in_full(l->definition));
     }
     FOR_EACH (each, l->for_statements)
         if (l->for_headers.count == l->for_statements.count &&
@@ -105,6 +102,7 @@ void lower_loop(Lowering *l, CXCursor cursor) {
         lower_header(l, *parts.start, OUTLINE_ON_ENTRY, false);
     const Label *on_break = NEW(Label, .reason = "'break' ends it early");
     Block *out = l->out, step = {0};
+    int allocas = l->allocas;
     l->out = &loop->other;
     if (cursor.kind == CXCursor_DoStmt)
         emit(l, lower_loop_body(l, *parts.body, on_break));
@@ -117,6 +115,7 @@ void lower_loop(Lowering *l, CXCursor cursor) {
     if (cursor.kind != CXCursor_DoStmt)
         PUSH(loop->body, lower_loop_body(l, *parts.body, on_break));
     append_block(&loop->body, step);
+    loop->keeps_stack = l->allocas > allocas;
     l->asserted_depth = 0;
     /* The do-while that makes a macro one statement is no loop. */
     emit(l, labelled_block(on_break, is_constant(loop->value, false) && !parts.start ? loop->other : block_of(loop)));

@@ -8,6 +8,8 @@
 #include "front/pragmas.h"
 #include "ir/build.h"
 
+typedef struct Cleanup Cleanup;
+
 typedef struct {
     Front *front;
     Unit *unit;
@@ -15,7 +17,9 @@ typedef struct {
     Function *function;
     Block *out;
     const Label *on_break, *on_continue, *on_return;
-    Table labels; /* by where they stand */
+    Table labels;            /* by where they stand */
+    const Cleanup *cleanups; /* of the variables in scope, the innermost first */
+    int allocas;             /* the calls so far */
     bool has_jumps, has_unseen_scopes;
     int depth; /* of nested expressions */
 
@@ -35,6 +39,8 @@ typedef struct {
 
 /* function.c */
 Function *lower_function(Front *front, CXCursor definition); /* it has no body while it is being lowered */
+/* False for what a compute function does outside its loops, which only the host runs. */
+bool may_be_in_kernel(const Lowering *l);
 void emit(Lowering *l, const Stmt *stmt);
 const Expr *new_local(Lowering *l, const char *name, const Type *type, Span span);
 /* The value as it is now, whatever is emitted later. */
@@ -67,10 +73,22 @@ const Expr *size_of_written_type(Lowering *l, CXCursor size, CXType type);
 const Expr *size_in_bytes(Lowering *l, CXCursor expr, CXType type);
 
 /* variables.c */
+/* Larger tables stay in memory, since a kernel's own may take up registers in every thread. */
+enum { LARGEST_CONSTANT = 1024 };
 const Var *variable_for(Lowering *l, CXCursor declaration);
 /* What stands for a function whose address is taken; null if generated C cannot name it. */
 const Var *function_object(Lowering *l, CXCursor function);
 void lower_declaration(Lowering *l, CXCursor declaration);
+
+/* cleanups.c */
+/* Comes after the variable's initialiser, and does nothing if it has no cleanup function. */
+void add_cleanup(Lowering *l, CXCursor declaration);
+/* `outer` is what `cleanups` was where the scope began. */
+void end_scope(Lowering *l, const Cleanup *outer);
+/* Emits a break, continue or return, after the cleanups of the scopes that it leaves. */
+void leave_scopes(Lowering *l, const Label *target, Span span);
+/* Emits the cleanups that come before a goto to this labelled statement. */
+void leave_scopes_for(Lowering *l, CXCursor label);
 
 /* unchanged.c: whether no code can change a variable of static storage, or take its address. */
 bool is_only_read(Unit *unit, CXCursor variable);
@@ -158,6 +176,17 @@ const Type *wide_integer_type(bool is_signed);
 bool is_wide_integer(const Type *type);
 const Expr *convert_wide_integer(Lowering *l, const Expr *value, const Type *type);
 const Expr *wide_arithmetic(Lowering *l, Op op, const Expr *left, const Expr *right);
+
+/* long_doubles.c */
+extern const char no_long_double[]; /* the reason that a loop stays on the host */
+const Type *long_double_type(void);
+bool is_long_double(const Type *type);
+/* Comes before each use. */
+void note_long_double(Lowering *l, Span span);
+const Expr *lower_long_double_literal(Lowering *l, CXCursor literal);
+const Expr *convert_long_double(Lowering *l, const Expr *value, const Type *type);
+const Expr *negate_long_double(Lowering *l, const Expr *value);
+const Expr *long_double_arithmetic(Lowering *l, Op op, const Expr *left, const Expr *right);
 
 /* calls.c, library_calls.c, indirect_calls.c */
 ExprList lower_arguments(Lowering *l, CXCursor cursor);

@@ -1,5 +1,6 @@
 #include "front/macros.h"
 
+#include "base/paths.h"
 #include "base/scan.h"
 #include "front/source_text.h"
 
@@ -79,11 +80,11 @@ static const char *expand(const Macro *macro, StringList arguments) {
     return text_string(&text);
 }
 
-static void add_expansion(Front *front, CXCursor body, ExpansionList *expansions) {
+static void add_expansion(Front *front, CXCursor inside, ExpansionList *expansions) {
     CXTranslationUnit unit = front->source->clang;
     CXFile file = NULL;
     unsigned at = 0;
-    clang_getExpansionLocation(clang_getCursorLocation(body), &file, NULL, NULL, &at);
+    clang_getExpansionLocation(clang_getCursorLocation(inside), &file, NULL, NULL, &at);
     CXCursor use = clang_getCursor(unit, clang_getLocationForOffset(unit, file, at));
     SourceFile *source = source_file(front, file);
     FOR_EACH (known, *expansions)
@@ -92,6 +93,9 @@ static void add_expansion(Front *front, CXCursor body, ExpansionList *expansions
     if (use.kind != CXCursor_MacroExpansion || !source)
         return;
     CXCursor definition = clang_getCursorReferenced(use);
+    /* The user's compiler sees other definitions of Kiln's own macros. */
+    if (span_of(definition).file && is_kilns_file(span_of(definition).file))
+        return;
     Macro macro = read_macro(definition);
     StringList arguments = {0};
     size_t end = skip_token(source->bytes, at);
@@ -100,7 +104,7 @@ static void add_expansion(Front *front, CXCursor body, ExpansionList *expansions
     PUSH(*expansions, (Expansion){{source, at, end}, expand(&macro, arguments)});
 }
 
-static ExpansionList find_expansions(Front *front) {
+static ExpansionList find_defining_macros(Front *front) {
     ExpansionList expansions = {0};
     CursorList top_level = children_of(clang_getTranslationUnitCursor(front->source->clang));
     FOR_EACH (cursor, top_level) {
@@ -110,6 +114,48 @@ static ExpansionList find_expansions(Front *front) {
             if (child.kind == CXCursor_CompoundStmt && !is_written_out(clang_getCursorLocation(child)))
                 add_expansion(front, child, &expansions);
     }
+    return expansions;
+}
+
+static bool is_constant_number(CXType type) {
+    bool is_const = clang_isConstQualifiedType(type);
+    for (; is_array(type); type = pointee_of(type))
+        is_const |= clang_isConstQualifiedType(pointee_of(type));
+    return is_const && type.kind >= CXType_FirstBuiltin && type.kind <= CXType_LastBuiltin;
+}
+
+/* Kernels get a constant's value, and need no name for it. */
+static bool declares_static_variable(CXCursor statement) {
+    CursorList declared = statement.kind == CXCursor_DeclStmt ? children_of(statement) : (CursorList){0};
+    FOR_EACH (each, declared)
+        if (each.kind == CXCursor_VarDecl && clang_Cursor_getStorageClass(each) == CX_SC_Static && !is_shared(each) &&
+            !is_constant_number(type_of_cursor(each)))
+            return true;
+    return false;
+}
+
+/* The declaration's semicolon must be in the text, so that a pointer to the variable can be defined after it. */
+static void add_static_declarations(Front *front, CXCursor declaration, Table *seen, ExpansionList *expansions) {
+    if (clang_Cursor_isNull(declaration) || *cursor_slot(seen, declaration))
+        return;
+    *cursor_slot(seen, declaration) = seen;
+    CursorList inside = descendants_of(declaration);
+    FOR_EACH (cursor, inside) {
+        TextRange text = declares_static_variable(cursor) ? text_of(front, cursor) : (TextRange){0};
+        if (text.file && text.file->bytes[text.end - 1] != ';')
+            add_expansion(front, cursor, expansions);
+        if (cursor.kind == CXCursor_DeclRefExpr)
+            add_static_declarations(front, clang_getCursorDefinition(cursor), seen, expansions);
+    }
+}
+
+static ExpansionList find_declaring_macros(Front *front) {
+    ExpansionList expansions = {0};
+    Table seen = {0};
+    CursorList top_level = children_of(clang_getTranslationUnitCursor(front->source->clang));
+    FOR_EACH (cursor, top_level)
+        if (is_compute_function(cursor) && clang_isCursorDefinition(cursor))
+            add_static_declarations(front, cursor, &seen, &expansions);
     return expansions;
 }
 
@@ -136,30 +182,33 @@ static void replace_text(Front *front, const SourceFile *file, ExpansionList exp
 
 static const char *meaning_of(const Unit *unit) {
     Text text = {0};
-    CXCursor whole = clang_getTranslationUnitCursor(unit->clang);
-    CXPrintingPolicy policy = clang_getCursorPrintingPolicy(whole);
-    clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, 0);
-    clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_AnonymousTagLocations, 0);
-    CursorList top_level = children_of(whole);
+    CursorList top_level = children_of(clang_getTranslationUnitCursor(unit->clang));
     FOR_EACH (cursor, top_level)
         if (clang_isDeclaration(cursor.kind) && !clang_Location_isInSystemHeader(clang_getCursorLocation(cursor)))
-            text_add(&text, take_string(clang_getCursorPrettyPrinted(cursor, policy)));
-    clang_PrintingPolicy_dispose(policy);
+            text_add(&text, printed_in_full(cursor));
     return text_string(&text);
 }
 
-void write_out_defining_macros(Front *front) {
+static void write_out(Front *front, ExpansionList (*find)(Front *front)) {
     for (int depth = 0; depth < DEEPEST_MACRO; depth++) {
-        ExpansionList expansions = find_expansions(front);
+        ExpansionList expansions = find(front);
         if (!expansions.count)
             return;
+        UnsavedList before = front->replaced_files;
         FOR_EACH (expansion, expansions)
             replace_text(front, expansion.use.file, expansions);
         /* An argument is not expanded before it is put in, as it should be; mostly that makes no difference. */
         Unit *unit = parse_source_again(front);
-        if (!unit->clang || !equal(meaning_of(unit), meaning_of(front->source)))
+        if (!unit->clang || !equal(meaning_of(unit), meaning_of(front->source))) {
+            front->replaced_files = before;
             return;
+        }
         front->source = unit;
         front->files = (Table){0};
     }
+}
+
+void write_out_macros(Front *front) {
+    write_out(front, find_defining_macros);
+    write_out(front, find_declaring_macros);
 }

@@ -84,6 +84,8 @@ static const Expr *lower_step(Lowering *l, CXCursor target, Op op, bool gives_ol
 static const Expr *negate(Lowering *l, const Expr *value, Op op) {
     if (is_simd_vector(value->type))
         return vector_unary(l, op, value);
+    if (is_long_double(value->type))
+        return negate_long_double(l, value);
     if (is_wide_integer(value->type))
         return arithmetic(l, OP_SUBTRACT, integer_constant(int32_type(), op == OP_NEGATE ? 0 : -1), value);
     if (!is_complex(value->type))

@@ -170,8 +170,18 @@ static const Expr *lower_member(Lowering *l, CXCursor cursor) {
                                      : place;
 }
 
+/* A table of pointers that generated C cannot name. Nothing takes its address, so a local with the same values will do.
+ */
+static bool is_read_from_copy(Lowering *l, const Var *var, CXCursor declaration) {
+    return l->function && var->storage == STORAGE_GLOBAL && var->naming == NAMED_NOWHERE && var->initial &&
+           !var->value && var->type->size <= LARGEST_CONSTANT && is_only_read(l->unit, declaration);
+}
+
 static const Expr *lower_variable(Lowering *l, CXCursor cursor) {
-    const Var *var = variable_for(l, clang_getCursorReferenced(cursor));
+    CXCursor declaration = clang_getCursorReferenced(cursor);
+    const Var *var = variable_for(l, declaration);
+    if (is_read_from_copy(l, var, declaration))
+        return define_temporary(l->out, var->name, var->initial);
     return var->is_sized_array ? object_at(l, variable(var), type_of_cursor(cursor), cursor) : variable(var);
 }
 

@@ -82,6 +82,16 @@ static Block text_logged(const Print *p, const Expr *text, const Expr *precision
     return block;
 }
 
+static void log_value(const Print *p, const Expr *value) {
+    if (!is_long_double(value->type)) {
+        emit(p->l, log_number(value, p->span));
+        return;
+    }
+    value = in_parts(p->l, value);
+    emit(p->l, log_number(member(value, 0), p->span));
+    emit(p->l, device_stmt(DEVICE_LOG, KILN_RT_LOG_UPPER_HALF, NULL, EXPRS(member(value, 1)), p->span));
+}
+
 /* Returns what stands for it in the message. */
 static const char *log_piece(const Print *p, FormatPiece piece) {
     if (equal(piece.text, "%s") && known_text(piece.value))
@@ -93,7 +103,7 @@ static const char *log_piece(const Print *p, FormatPiece piece) {
     if (piece.letter == 's')
         append_block(p->l->out, text_logged(p, piece.value, piece.precision));
     else if (piece.value)
-        emit(p->l, log_number(piece.value, p->span));
+        log_value(p, piece.value);
     return piece.text;
 }
 
@@ -122,7 +132,7 @@ static const Expr *print_known(const Print *p, const char *text, ExprList values
 /* Only the kernel will see whether a pointer is printed as text. */
 static const Expr *print_unknown(const Print *p, const Expr *text) {
     FOR_EACH (value, p->rest)
-        if (is_aggregate(value->type))
+        if (is_aggregate(value->type) && !is_long_double(value->type))
             return NULL;
     append_block(p->l->out, text_logged(p, text, NULL));
     const Expr *previous = zero_of(int32_type());
@@ -131,7 +141,7 @@ static const Expr *print_unknown(const Print *p, const Expr *text) {
             call_library(p->l, "kiln_op_log_pointer",
                          EXPRS(text, integer_constant(int32_type(), value_at), previous, value), p->span);
         else
-            emit(p->l, log_number(value, p->span));
+            log_value(p, value);
         previous = value->type->kind == TYPE_INTEGER ? value : previous;
     }
     emit(p->l, message_stmt(p->kind, NULL, p->span));
@@ -195,9 +205,13 @@ const Expr *lower_failure(Lowering *l, CXCursor cursor, const char *name) {
 }
 
 const Expr *lower_log_mark(Lowering *l, CXCursor cursor, const char *name) {
-    if (l->unit->kind != UNIT_LIBRARY || !is_among(name, "log_text_word log_number_word"))
-        return NULL;
-    int kind = equal(name, "log_text_word") ? KILN_RT_LOG_TEXT : KILN_RT_LOG_NUMBER;
-    emit(l, device_stmt(DEVICE_LOG, kind, NULL, lower_arguments(l, cursor), span_of(cursor)));
-    return zero_of(int32_type());
+    static const char *const marks[] = {[KILN_RT_LOG_NUMBER] = "log_number_word",
+                                        [KILN_RT_LOG_TEXT] = "log_text_word",
+                                        [KILN_RT_LOG_UPPER_HALF] = "log_upper_word"};
+    for (int kind = 0; l->unit->kind == UNIT_LIBRARY && kind < COUNT_OF(marks); kind++)
+        if (marks[kind] && equal(name, marks[kind])) {
+            emit(l, device_stmt(DEVICE_LOG, kind, NULL, lower_arguments(l, cursor), span_of(cursor)));
+            return zero_of(int32_type());
+        }
+    return NULL;
 }

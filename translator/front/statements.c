@@ -63,7 +63,7 @@ static void lower_return(Lowering *l, CXCursor cursor) {
     } else if (!clang_Cursor_isNull(value)) {
         lower_effects(l, value);
     }
-    emit(l, exit_block(l->on_return, span_of(cursor)));
+    leave_scopes(l, l->on_return, span_of(cursor));
 }
 
 static void lower_children(Lowering *l, CXCursor cursor) {
@@ -94,8 +94,8 @@ static void lower_by_kind(Lowering *l, CXCursor cursor) {
     case CXCursor_WhileStmt:
     case CXCursor_DoStmt: lower_loop(l, cursor); break;
     case CXCursor_SwitchStmt: lower_switch(l, cursor); break;
-    case CXCursor_BreakStmt: emit(l, exit_block(l->on_break, span_of(cursor))); break;
-    case CXCursor_ContinueStmt: emit(l, exit_block(l->on_continue, span_of(cursor))); break;
+    case CXCursor_BreakStmt: leave_scopes(l, l->on_break, span_of(cursor)); break;
+    case CXCursor_ContinueStmt: leave_scopes(l, l->on_continue, span_of(cursor)); break;
     case CXCursor_GotoStmt:
     case CXCursor_IndirectGotoStmt: lower_goto(l, cursor); break;
     case CXCursor_ReturnStmt: lower_return(l, cursor); break;
@@ -200,6 +200,8 @@ void lower_statement(Lowering *l, CXCursor cursor) {
     l->outline = clang_isExpression(cursor.kind) ? NULL : outline;
     l->out = &body;
     lower_by_kind(l, cursor);
+    if (cursor.kind == CXCursor_CompoundStmt || cursor.kind == CXCursor_ForStmt)
+        end_scope(l, outer.cleanups);
     l->out = outer.out;
     l->outline = outer.outline;
     l->in_region = outer.in_region;

@@ -30,6 +30,7 @@ static void outline_label(Lowering *l, CXCursor label) {
 
 static ArmList lower_arms(Lowering *l, const Expr *key, CursorList statements) {
     ArmList arms = {0};
+    const Cleanup *outer = l->cleanups;
     PUSH(arms, NEW(Arm, 0)); /* what comes before the first label never runs */
     FOR_EACH (statement, statements) {
         if (statement.kind == CXCursor_CaseStmt || statement.kind == CXCursor_DefaultStmt)
@@ -46,6 +47,10 @@ static ArmList lower_arms(Lowering *l, const Expr *key, CursorList statements) {
         if (l->outline)
             LAST(l->outline->children)->may_be_skipped = true;
     }
+    Block *out = l->out;
+    l->out = &LAST(arms)->body; /* no case may follow a variable with a cleanup function */
+    end_scope(l, outer);
+    l->out = out;
     return arms;
 }
 

@@ -13,11 +13,11 @@ static const Type *blob_like(CXType type, const char *name) {
 const char *why_not_computable(CXType type) {
     type = plain_type(type);
     switch (type.kind) {
-    case CXType_LongDouble: return "no GPU has 'long double'; use 'double'";
+    case CXType_LongDouble: return clang_Type_getSizeOf(type) == 16 ? NULL : no_long_double;
     case CXType_Complex: {
         CXType half = clang_getElementType(type);
         return half.kind == CXType_Float || half.kind == CXType_Double ? NULL
-               : half.kind == CXType_LongDouble                        ? why_not_computable(half)
+               : half.kind == CXType_LongDouble                        ? no_long_double
                                                 : "only complex floats and doubles are supported";
     }
     case CXType_Void:
@@ -57,6 +57,7 @@ const Type *object_type(Front *front, CXType type) {
     case CXType_Float16:
     case CXType_Float:
     case CXType_Double: return float_type(clang_Type_getSizeOf(type));
+    case CXType_LongDouble: return long_double_type();
     case CXType_Pointer:
     case CXType_NullPtr: return pointer_type();
     case CXType_Complex: return complex_type(object_type(front, clang_getElementType(type)));

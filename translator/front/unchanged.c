@@ -31,7 +31,8 @@ static void note_uses(Table *changed, CXCursor declaration) {
 }
 
 bool is_only_read(Unit *unit, CXCursor variable) {
-    if (clang_getCursorLinkage(variable) == CXLinkage_External || clang_Cursor_hasAttrs(variable))
+    if (clang_getCursorLinkage(variable) == CXLinkage_External || clang_Cursor_hasAttrs(variable) ||
+        clang_isVolatileQualifiedType(type_of_cursor(variable)))
         return false;
     if (!unit->changed) {
         unit->changed = NEW(Table, 0);

@@ -7,8 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Larger tables stay in memory, since a kernel's own may take up registers in every thread. */
-enum { LARGEST_CONSTANT = 1024 };
 enum { GENEROUS_ALIGNMENT = 64 }; /* for one that is not written as a number */
 
 static bool never_changes(CXType type) {
@@ -59,7 +57,7 @@ static const TextRange *declaration_text(const Lowering *l, CXCursor declaration
                                  ? text_of(l->front, statement)
                                  : (TextRange){0};
             if (text.file && is_read_once(l->front, clang_getCursorLocation(each)) &&
-                is_written_out(clang_getCursorLocation(each)) && text.file->bytes[text.end - 1] == ';')
+                text.file->bytes[text.end - 1] == ';')
                 return duplicate(&text, sizeof text);
         }
     }
@@ -94,8 +92,10 @@ static void describe_global(const Lowering *l, Var *var, CXCursor declaration) {
     var->type = object_type(l->front, type_of_cursor(declaration));
     var->storage = STORAGE_GLOBAL;
     var->naming = naming_of(l, declaration);
-    var->never_changes =
-        never_changes(type_of_cursor(declaration)) || (var->type->holds_pointers && is_only_read(l->unit, declaration));
+    /* Generated C cannot reach another file's static variable, but a copy will do for one that never changes. */
+    bool is_foreign = l->unit->kind == UNIT_HELPERS && var->naming == NAMED_NOWHERE;
+    var->never_changes = never_changes(type_of_cursor(declaration)) ||
+                         ((var->type->holds_pointers || is_foreign) && is_only_read(l->unit, declaration));
     bool is_small = var->type->size <= LARGEST_CONSTANT || l->unit->kind == UNIT_LIBRARY;
     bool is_nameable = var->naming == NAMED_IN_FILE || var->naming == NAMED_BY_LINKER;
     bool is_table =
@@ -111,13 +111,10 @@ static void describe_global(const Lowering *l, Var *var, CXCursor declaration) {
         var->naming = NAMED_BY_SECTION;
 }
 
-static bool is_shared(CXCursor declaration) { return !clang_Cursor_isNull(annotation_of(declaration, "shared")); }
-
 /* libclang has no function for a declaration's own alignment, but prints it. */
 static int declared_alignment(CXCursor declaration) {
     long align = clang_Type_getAlignOf(clang_getCursorType(declaration));
-    const char *text =
-        clang_Cursor_hasAttrs(declaration) ? take_string(clang_getCursorPrettyPrinted(declaration, NULL)) : "";
+    const char *text = printed_attributes(declaration);
     const char *written = strstr(text, "lignas(") ? strstr(text, "lignas(") : strstr(text, "aligned(");
     char *end = NULL;
     long asked = written ? strtol(strchr(written, '(') + 1, &end, 10) : 0;
@@ -171,12 +168,6 @@ const Var *function_object(Lowering *l, CXCursor function) {
     return *slot;
 }
 
-static bool has_cleanup(CXCursor declaration) {
-    if (!clang_Cursor_hasAttrs(declaration))
-        return false;
-    return strstr(take_string(clang_getCursorPrettyPrinted(declaration, NULL)), "cleanup(") != NULL;
-}
-
 static const Type *innermost_element(const Lowering *l, CXType type) {
     while (is_array(type))
         type = pointee_of(type);
@@ -185,8 +176,7 @@ static const Type *innermost_element(const Lowering *l, CXType type) {
 
 static void lower_sized_array(Lowering *l, const Var *var, CXType type, const Expr *bytes) {
     const Type *item = innermost_element(l, type);
-    bool may_be_in_kernel = l->on_continue || !l->function->is_compute || l->function->is_kernel;
-    if (!may_be_in_kernel || !bytes) {
+    if (!may_be_in_kernel(l) || !bytes) {
         emit(l, NEW(Stmt, .kind = STMT_OPAQUE, .span = var->span, .target = variable(var), .effect = EFFECT_NONE,
                     .reason = format("the length of the local array '%s' cannot be worked out here", var->name)));
     } else if (bytes->kind == EXPR_CONSTANT && bytes->integer > 0 && item->size > 0) {
@@ -220,23 +210,25 @@ static void lower_shared(Lowering *l, CXCursor declaration) {
     emit(l, device_stmt(DEVICE_SHARE, 0, NULL, EXPRS(variable(storage), bytes), var->span));
 }
 
+static void initialise(Lowering *l, const Var *var, CXCursor declaration) {
+    CXCursor initialiser = clang_Cursor_getVarDeclInitializer(declaration);
+    if (clang_Cursor_isNull(initialiser))
+        return;
+    int before = l->out->count;
+    const Expr *value = lower_initialiser(l, initialiser, type_of_cursor(declaration));
+    outline_value(l, initialiser, value, before);
+    emit(l, assign(variable(var), value));
+}
+
 static void lower_local(Lowering *l, CXCursor declaration) {
     const Var *var = variable_for(l, declaration);
     const Expr *bytes = lower_array_bounds(l, declaration);
     emit(l, declare(var));
     if (var->is_sized_array)
         lower_sized_array(l, var, type_of_cursor(declaration), bytes);
-    if (has_cleanup(declaration)) {
-        unsupported(l, declaration, "'%s' has a cleanup function, which kernels do not support", var->name);
-        l->has_unseen_scopes = true;
-    }
-    CXCursor initialiser = clang_Cursor_getVarDeclInitializer(declaration);
-    if (clang_Cursor_isNull(initialiser) || var->is_sized_array)
-        return;
-    int before = l->out->count;
-    const Expr *value = lower_initialiser(l, initialiser, type_of_cursor(declaration));
-    outline_value(l, initialiser, value, before);
-    emit(l, assign(variable(var), value));
+    else
+        initialise(l, var, declaration);
+    add_cleanup(l, declaration);
 }
 
 void lower_declaration(Lowering *l, CXCursor declaration) {

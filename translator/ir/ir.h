@@ -202,7 +202,8 @@ struct Stmt {
     Effect effect;
     const char *reason; /* of STMT_OPAQUE: completes "this loop stays on the host: " */
     bool is_impossible; /* of STMT_OPAQUE: no device could ever do it */
-    bool is_caution;    /* of STMT_OPAQUE: a volatile access, which a grid kernel makes as a plain one */
+    bool is_caution;    /* of STMT_OPAQUE: it keeps a loop on the host, but a grid kernel leaves it out */
+    bool is_emulated;   /* of a caution: it marks a long double, and not a volatile access */
     const Label *jump;  /* of STMT_OPAQUE: it is a goto, or with `is_label`, where those go */
     bool is_label;
     DeviceOp device;
@@ -213,7 +214,7 @@ struct Stmt {
     bool is_partial;       /* of STMT_ASSIGN: it sets a bit-field, and puts the target's other bits back */
     bool is_optional;      /* of STMT_CALL: made where `value`, which is `pointer == function`, holds */
     bool is_independent;   /* of a kernel's STMT_LOOP: its passes may run side by side */
-    bool keeps_stack;      /* of STMT_LOOP: it stands for jumps, and its passes end no scope */
+    bool keeps_stack;      /* of STMT_LOOP: what a pass allocates outlives it: it stands for jumps, or calls alloca */
     bool needs_atomics;    /* of STMT_LOOP: it is asserted, but only with its `omp atomic` statements made so */
     int bins;              /* of STMT_UPDATE: which of the kernel's bins may gather it, counted from 1; or 0 */
     bool is_asserted;      /* of STMT_LOOP: the user says that its iterations may run in any order */

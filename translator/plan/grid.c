@@ -194,6 +194,7 @@ Nest *plan_grid(Planner *p) {
     const Function *function = p->function->source->function;
     bool is_large = false;
     Block body = normalise_kernel(make_atomic(function->body), &is_large);
+    warn_of_emulation(p, body);
     body = rewrite_block(&(Rewriter){NULL, NULL, drop_caution}, body);
     if (!can_run(p, body))
         return NULL;

@@ -29,6 +29,19 @@ void report_in_kernel(const Planner *p, Span span, const char *reason) {
     note_call_chain(p->plan->program, kernel, (Span){0}, span);
 }
 
+void warn_of_emulation(const Planner *p, Block kernel_body) {
+    const Function *kernel = p->function->source->function;
+    Block all = all_statements(kernel_body);
+    FOR_EACH (stmt, all)
+        if (stmt->is_emulated) {
+            warn(p->diagnostics, WARNING_LONG_DOUBLE, stmt->span,
+                 "the grid kernel '%s' uses 'long double', which is emulated and slow; use 'double' if that will do",
+                 kernel->name);
+            note_call_chain(p->plan->program, kernel, (Span){0}, stmt->span);
+            return;
+        }
+}
+
 void warn_of_unbounded(const Planner *p, const Nest *nest, const Box *box, Table *warned) {
     const char *name = box->access->base ? box->name : format("%.*s", (int)strcspn(box->name, "-"), box->name);
     bool is_chased = !box->access->base || box->access->table;

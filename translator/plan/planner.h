@@ -99,6 +99,7 @@ VarList id_variables(const GridIds *ids);
 void report_obstacle(const Planner *p, Obstacle obstacle);
 /* An error in a grid kernel. */
 void report_in_kernel(const Planner *p, Span span, const char *reason);
+void warn_of_emulation(const Planner *p, Block kernel_body);
 /* If the box has no bounds, and its pointer is not among those `warned` of. */
 void warn_of_unbounded(const Planner *p, const Nest *nest, const Box *box, Table *warned);
 void warn_of_no_loop(const Function *function, Diagnostics *diagnostics);

@@ -205,7 +205,50 @@ static Hash gnu_expressions(unsigned x) {
     return mix(hash, x);
 }
 
+typedef struct {
+    Hash *hash;
+    unsigned mark;
+} Guard;
+
+static void leave(Guard *guard) { *guard->hash = mix(*guard->hash, guard->mark); }
+
+#define GUARD(name, mark) __attribute__((cleanup(leave))) Guard name = {hash, mark}
+
+static Hash leave_scopes(Hash *hash, unsigned x) {
+    GUARD(whole, 1);
+    for (GUARD(loop, 0); loop.mark < 4; loop.mark++) {
+    again:;
+        GUARD(pass, 10 + loop.mark);
+        switch (x++ * 5 % 11) {
+        case 0: continue;
+        case 1: goto again;
+        case 2: goto end;
+        case 3: goto within;
+        case 4: return *hash;
+        default:;
+            GUARD(arm, 20);
+            if (x % 2)
+                break;
+        }
+        whole.mark += ({
+            GUARD(value, 30);
+            (unsigned)*hash;
+        });
+    within:
+        if (x % 7 == 0)
+            break;
+    }
+end:
+    return whole.mark;
+}
+
+static Hash cleanups(unsigned x) {
+    Hash hash = 0, value = leave_scopes(&hash, x);
+    return mix(hash, value);
+}
+
 #define CHECKS(X)                                                                                                      \
+    X(cleanups)                                                                                                        \
     X(irreducible)                                                                                                     \
     X(into_and_out_of_loops)                                                                                           \
     X(duff)                                                                                                            \

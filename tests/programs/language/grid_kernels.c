@@ -16,7 +16,23 @@ static int negate(int x) { return -x; }
 int weight = 7;
 Link *first = &(Link){&weight, negate};
 
+#define COUNTER(name) static int name = 3
+#define ONCE(statement)                                                                                                \
+    do {                                                                                                               \
+        static _Bool is_done;                                                                                          \
+        if (!is_done)                                                                                                  \
+            statement;                                                                                                 \
+        is_done = 1;                                                                                                   \
+    } while (0)
+
+static int count_calls(void) {
+    COUNTER(calls);
+    ONCE(calls *= 100);
+    return ++calls;
+}
+
 KILN_KERNEL void use_globals(void) {
+    count_calls();
     *first->value += next_ticket();
     printf("%d\n", first->apply(weight));
 }
@@ -35,7 +51,7 @@ KILN_KERNEL void set_neighbours(Cell *cells) {
 
 int main(void) {
     KILN_LAUNCH(use_globals(), .groups = {1}, .threads = {1});
-    printf("%d %d\n", weight, next_ticket());
+    printf("%d %d %d\n", weight, next_ticket(), count_calls());
     Cell cells[32] = {[9] = {127, 511}};
     KILN_LAUNCH(set_neighbours(cells), .groups = {2}, .threads = {32});
     int right = 0;

@@ -46,6 +46,15 @@ static Hash numbers_as_text(unsigned x) {
     return hash;
 }
 
+static Hash reals_as_text(unsigned x) {
+    char text[32], *end;
+    snprintf(text, sizeof text, "%d.%ue%d;", (int)x % 1000, x, (int)(x % 660) - 335);
+    double real = strtod(text, &end);
+    Hash hash;
+    memcpy(&hash, &real, sizeof hash);
+    return mix(hash, (Hash)(end - text));
+}
+
 static int ascending(const void *a, const void *b) { return *(const short *)a - *(const short *)b; }
 
 static Hash sorting(unsigned x) {
@@ -68,7 +77,7 @@ static Hash random_numbers(unsigned x) {
     return hash;
 }
 
-#define CHECKS(X) X(strings) X(bytes) X(characters) X(numbers_as_text) X(sorting) X(random_numbers)
+#define CHECKS(X) X(strings) X(bytes) X(characters) X(numbers_as_text) X(reals_as_text) X(sorting) X(random_numbers)
 RUN_CHECKS(CHECKS)
 
 int main(void) {

@@ -163,6 +163,22 @@ static Hash variable_lengths(unsigned x) {
     return mix(hash, bytes[x % 16]);
 }
 
+static Hash list_on_the_stack(unsigned x) {
+    struct Link {
+        struct Link *next;
+        unsigned value;
+    } *first = NULL;
+    for (unsigned k = 0; k < x % 9; k++) {
+        struct Link *link = alloca(sizeof *link);
+        *link = (struct Link){first, x + k};
+        first = link;
+    }
+    Hash hash = 0;
+    for (; first; first = first->next)
+        MIX(first->value);
+    return hash;
+}
+
 static Hash large_local(unsigned x) {
     unsigned table[3000] = {1, 2};
     for (unsigned k = 0; k < 10; k++)
@@ -186,7 +202,9 @@ static Hash either_place(unsigned x) {
 #define CHECKS(X)                                                                                                      \
     X(bit_fields)                                                                                                      \
     X(unions)                                                                                                          \
-    X(punning) X(initialisers) X(literals) X(flexible_members) X(variable_lengths) X(large_local) X(either_place)
+    X(punning)                                                                                                         \
+    X(initialisers) X(literals) X(flexible_members) X(variable_lengths) X(list_on_the_stack) X(large_local)            \
+        X(either_place)
 RUN_CHECKS(CHECKS)
 
 int main(void) {

@@ -9,11 +9,17 @@ static Log records;
 static void add_integer(long long value) { PUSH(records, (kiln_rt_record){0, KILN_RT_LOG_NUMBER, (uint64_t)value}); }
 static void add_pointer(const void *value) { add_integer((long long)address_of(value)); }
 
-static void add_real(long double value) {
-    double narrow = (double)value;
+static void add_real(double value) {
     long long bits;
-    memcpy(&bits, &narrow, sizeof bits);
+    memcpy(&bits, &value, sizeof bits);
     add_integer(bits);
+}
+
+static void add_long_real(long double value) {
+    uint64_t words[2] = {0, 0};
+    memcpy(words, &value, sizeof value);
+    add_integer((long long)words[0]);
+    PUSH(records, (kiln_rt_record){0, KILN_RT_LOG_UPPER_HALF, words[1]});
 }
 
 static void add_text(const char *text) {
@@ -29,7 +35,7 @@ static void add_text(const char *text) {
         char *: add_text,                                                                                              \
         void *: add_pointer,                                                                                           \
         double: add_real,                                                                                              \
-        long double: add_real,                                                                                         \
+        long double: add_long_real,                                                                                    \
         default: add_integer)(value)
 
 static kiln_status print(const char *format, char text[256]) {
@@ -59,7 +65,7 @@ static void conversions_match_printf(void **state UNUSED) {
     CHECK("%*.*f|", -12, 3, 3.14159);
     CHECK("%.*s|%.d|", 3, "abcdef", 0);
     CHECK("%e %G %a", 1e-300, 1e20, 0.1);
-    CHECK("%Lf %#.0f %5.1f", 2.5L, 3.0, -0.0);
+    CHECK("%.25Lf %#.0f %5.1f", 0.1L, 3.0, -0.0);
     CHECK("%s|%s|%20s|", "", "exactly8", "nine long");
     CHECK("%c%-3c|%18p", 'a', 'b', (void *)&records);
     CHECK("%3$s %1$*2$d", 5, 4, "last");
@@ -75,8 +81,8 @@ static void the_format_may_be_a_value(void **state UNUSED) {
 }
 
 static void bad_formats_are_refused(void **state UNUSED) {
-    static const char *const formats[] = {"%n",   "%hhn", "%",   "%5",   "%y",   "%ls",
-                                          "%d%d", "%s",   "%*d", "%9$d", "%0$d", NULL};
+    static const char *const formats[] = {"%n", "%hhn", "%",    "%5",   "%y",  "%ls", "%d%d",
+                                          "%s", "%*d",  "%9$d", "%0$d", "%Lf", NULL};
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         char text[256];
         add_integer(1);

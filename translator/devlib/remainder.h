@@ -1,4 +1,4 @@
-/* fmod, remainder and remquo, by long division of the digits. These are the library's only loops over numbers. */
+/* fmod, remainder and remquo, by long division of the digits. */
 #pragma once
 
 #include "real.h"

@@ -1,4 +1,4 @@
-/* The parts of stdlib.h that only compute. None sets errno. */
+/* The parts of stdlib.h that only compute, but for strtod.c. None sets errno. */
 #include "digits.h"
 
 typedef struct {

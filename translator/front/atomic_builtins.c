@@ -5,7 +5,6 @@
 
 typedef struct {
     Lowering *l;
-    CXCursor cursor;
     Atomic object;
     ExprList values;  /* the operands after the pointer, without the orders */
     bool is_indirect; /* the values are behind pointers */
@@ -134,7 +133,6 @@ static const Expr *lower_on_object(Lowering *l, CXCursor cursor, const char *fam
     if (type == pointer_type() && equal(family, "__c11_atomic_") && starts_with(name, "fetch_"))
         return unsupported(l, cursor, "gcc moves a pointer by bytes here and clang by elements; use += or -=");
     Use u = {l,
-             cursor,
              {.type = type, .name = describe_place(operands.items[0]), .span = span_of(cursor)},
              .is_indirect = equal(family, "__atomic_") && is_among(name, "load store exchange compare_exchange")};
     read_operands(&u, family, name, operands);

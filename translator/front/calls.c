@@ -6,6 +6,12 @@
 static const char type_generic[] = "isnan isinf isinf_sign isfinite isnormal signbit fpclassify isgreater "
                                    "isgreaterequal isless islessequal islessgreater isunordered";
 
+/* ISO C reserves these, so a declaration by hand means the library's function. */
+static const char declared_by_hand[] =
+    "printf fprintf sprintf snprintf puts putchar abort exit malloc calloc realloc free rand srand atoi atol qsort "
+    "bsearch memcpy memmove memset memcmp memchr strlen strcpy strncpy strcat strncat strcmp strncmp strchr strrchr "
+    "atof strtod strtol strstr strspn strcspn strpbrk isalpha isdigit isalnum isspace isupper islower toupper tolower";
+
 /* From right to left, as gcc does; C leaves the order open. */
 ExprList lower_arguments(Lowering *l, CXCursor cursor) {
     int count = clang_Cursor_getNumArguments(cursor);
@@ -14,12 +20,6 @@ ExprList lower_arguments(Lowering *l, CXCursor cursor) {
         values.items[i] = lower_value(l, clang_Cursor_getArgument(cursor, (unsigned)i));
     return values;
 }
-
-/* ISO C reserves these, so a declaration by hand means the library's function. */
-static const char declared_by_hand[] =
-    "printf fprintf sprintf snprintf puts putchar abort exit malloc calloc realloc free rand srand atoi atol qsort "
-    "bsearch memcpy memmove memset memcmp memchr strlen strcpy strncpy strcat strncat strcmp strncmp strchr strrchr "
-    "strstr strspn strcspn strpbrk isalpha isdigit isalnum isspace isupper islower toupper tolower";
 
 ExprList settled_arguments(Lowering *l, CXCursor cursor) {
     ExprList values = lower_arguments(l, cursor);
@@ -114,18 +114,18 @@ static const char *stand_in_name(Lowering *l, CXCursor cursor, const char *name)
 }
 
 static const Expr *call_standard(Lowering *l, CXCursor cursor, CXCursor function, bool value_is_used) {
-    static const Expr *(*const kinds[])(Lowering *, CXCursor, const char *) = {
-        lower_builtin, lower_lane_builtin, lower_memory_call, lower_string_call, lower_failure};
+    static const Expr *(*const kinds[])(Lowering *, CXCursor, const char *) = {lower_builtin, lower_lane_builtin,
+                                                                               lower_string_call, lower_failure};
     const char *name = standard_name(function);
-    for (int i = 0; i < COUNT_OF(kinds); i++) {
-        const Expr *value = kinds[i](l, cursor, name);
-        if (value)
-            return value;
-    }
+    const Expr *value = lower_memory_call(l, cursor, name, value_is_used);
+    for (int i = 0; !value && i < COUNT_OF(kinds); i++)
+        value = kinds[i](l, cursor, name);
+    if (value)
+        return value;
     if (!is_printing(name))
         return call_definition(l, cursor, function, library_stand_in(l, stand_in_name(l, cursor, name)));
     ExprList arguments = lower_arguments(l, cursor);
-    const Expr *value = lower_printing(l, cursor, name, arguments, value_is_used);
+    value = lower_printing(l, cursor, name, arguments, value_is_used);
     return value ? value : call_on_host(l, cursor, function, arguments);
 }
 

@@ -28,7 +28,7 @@ const Expr *lower_builtin(Lowering *l, CXCursor cursor, const char *name);
 const Expr *lower_lane_builtin(Lowering *l, CXCursor cursor, const char *name);
 
 /* memory_calls.c */
-const Expr *lower_memory_call(Lowering *l, CXCursor cursor, const char *name);
+const Expr *lower_memory_call(Lowering *l, CXCursor cursor, const char *name, bool value_is_used);
 bool moves_whole_words(const Lowering *l, CXCursor cursor, const char *name);
 
 /* string_calls.c */

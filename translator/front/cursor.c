@@ -52,21 +52,33 @@ static enum CXVisitorResult add_field(CXCursor field, CXClientData list) {
     return CXVisit_Continue;
 }
 
-StringList tokens_of(CXCursor cursor) {
+static StringList read_tokens(CXCursor cursor, StringList *gaps) {
     CXTranslationUnit unit = clang_Cursor_getTranslationUnit(cursor);
     CXToken *tokens = NULL;
-    unsigned count = 0;
+    unsigned count = 0, end = 0;
     StringList words = {0};
     if (!unit)
         return words;
     clang_tokenize(unit, clang_getCursorExtent(cursor), &tokens, &count);
     for (unsigned i = 0; i < count; i++) {
+        if (clang_getTokenKind(tokens[i]) == CXToken_Comment)
+            continue;
         const char *word = take_string(clang_getTokenSpelling(unit, tokens[i]));
-        if (clang_getTokenKind(tokens[i]) != CXToken_Comment)
-            PUSH(words, word + skip_blank(word, 0)); /* a token may start with a line splice */
+        CXSourceRange extent = clang_getTokenExtent(unit, tokens[i]);
+        PUSH(words, word + skip_blank(word, 0)); /* a token may start with a line splice */
+        PUSH(*gaps, extent.begin_int_data == end ? "" : " ");
+        end = extent.end_int_data;
     }
     clang_disposeTokens(unit, tokens, count);
     return words;
+}
+
+StringList tokens_of(CXCursor cursor) { return read_tokens(cursor, &(StringList){0}); }
+
+StringList gaps_between_tokens(CXCursor cursor) {
+    StringList gaps = {0};
+    read_tokens(cursor, &gaps);
+    return gaps;
 }
 
 const char *first_token(CXCursor cursor) {

@@ -18,6 +18,8 @@ CursorList operands_of(CXCursor cursor); /* the children that are expressions */
 CXCursor last_operand(CXCursor cursor);
 CursorList descendants_of(CXCursor cursor);
 StringList tokens_of(CXCursor cursor);
+/* For each of those, the " " or "" that stands before it. */
+StringList gaps_between_tokens(CXCursor cursor);
 /* Even if a macro made it. */
 const char *first_token(CXCursor cursor);
 /* libclang's printer shows what it has no cursors for. A heading leaves out the body or the initialiser. */

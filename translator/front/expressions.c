@@ -52,6 +52,8 @@ static const Expr *lower_cast(Lowering *l, CXCursor cursor) {
     }
     if (cursor.kind == CXCursor_CStyleCastExpr && is_union(type_of_cursor(cursor)))
         return cast_to_union(l, inner, type_for(l, cursor));
+    if (cursor.kind == CXCursor_CStyleCastExpr && has_effects_in_bounds(l, cursor))
+        return unsupported(l, cursor, "the array's length in this cast has a side effect; work it out beforehand");
     /* Such as DBL_MAX, which gcc's float.h writes as a long double. */
     bool is_foreign = type_of_cursor(inner).kind == CXType_LongDouble || why_not_computable(type_of_cursor(inner));
     const Expr *folded =
@@ -140,10 +142,8 @@ static const Expr *lower_statement_expression(Lowering *l, CXCursor cursor, bool
     const Expr *value = zero_of(int32_type());
     FOR_EACH (statement, statements) {
         bool gives_value = value_is_used && statement_at == statements.count - 1;
-        for (; gives_value && statement.kind == CXCursor_LabelStmt; statement = LAST(children_of(statement))) {
-            l->has_jumps = true;
-            emit(l, label_here(label_for(l, statement), span_of(statement)));
-        }
+        for (; gives_value && statement.kind == CXCursor_LabelStmt; statement = LAST(children_of(statement)))
+            mark_label(l, statement);
         if (gives_value && clang_isExpression(statement.kind))
             value = snapshot(l, lower_value(l, statement), "value");
         else

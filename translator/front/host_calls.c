@@ -11,7 +11,7 @@ static const char harmless[] = "printf fprintf puts fputs putchar putc fputc ffl
 /* And these only fill the object that each pointer points to. */
 static const char filling[] = "clock_gettime gettimeofday timespec_get";
 
-static const char *const on_strings = "sprintf snprintf vsprintf vsnprintf sscanf vsscanf __sprintf_chk __snprintf_chk";
+static const char on_strings[] = "sprintf snprintf vsprintf vsnprintf sscanf vsscanf __sprintf_chk __snprintf_chk";
 
 /* What no device could ever do, by the function's name or by the header that declares it. */
 static const struct {

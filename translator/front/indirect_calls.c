@@ -7,7 +7,7 @@ typedef struct {
     bool is_addressed; /* else it is only external, and another file may take its address */
 } Candidate;
 
-typedef struct {
+typedef struct Candidates {
     LIST(Candidate *) list;
     Table by_name;
 } Candidates;
@@ -50,16 +50,15 @@ static void add_candidates_of(Candidates *all, const Unit *unit) {
 }
 
 static const Candidates *all_candidates(Front *front) {
-    Candidates **slot = (Candidates **)string_slot(&front->functions, "candidates");
-    if (*slot)
-        return *slot;
-    *slot = NEW(Candidates, .by_name = {0});
-    add_candidates_of(*slot, front->source);
+    if (front->candidates)
+        return front->candidates;
+    front->candidates = NEW(Candidates, .by_name = {0});
+    add_candidates_of(front->candidates, front->source);
     find_in_helper_files(front, ""); /* parses them all */
     FOR_EACH (unit, front->units)
         if (unit->kind == UNIT_HELPERS)
-            add_candidates_of(*slot, unit);
-    return *slot;
+            add_candidates_of(front->candidates, unit);
+    return front->candidates;
 }
 
 const Expr *function_address(Lowering *l, CXCursor cursor) {

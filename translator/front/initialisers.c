@@ -1,6 +1,7 @@
 /* Initialisers. libclang shows them as written, so designators and left-out braces are worked out here. */
 #include "front/lower.h"
 #include "ir/bits.h"
+#include "ir/walk.h"
 
 #include <string.h>
 
@@ -12,11 +13,13 @@ typedef struct Object {
     LIST(struct Object *) parts;
     int64_t next; /* the part that an initialiser with no designator goes to */
 } Object;
-typedef LIST(Object *) Path;
+typedef LIST(Object *) ObjectList;
+typedef ObjectList Path;
 
 typedef struct {
     Lowering *l;
-    Table *values; /* within a range of elements, which evaluates each expression once: by its node */
+    ObjectList *pending; /* the objects whose values have been lowered since the last side effect */
+    Table *values;       /* within a range of elements, which evaluates each expression once: by its node */
 } Reader;
 
 static Object *new_object(CXType type) {
@@ -140,11 +143,24 @@ static bool read_item(Reader r, Path *path, CXCursor item) {
     return is_full(LAST(*path)) ? LAST(*path)->type.kind != CXType_IncompleteArray : read_next(r, path, item);
 }
 
+/* As gcc and clang do, an item takes its value before the side effects of those after it. */
+static const Expr *lower_in_order(Reader r, CXCursor cursor) {
+    Block effects = {0}, *out = r.l->out;
+    r.l->out = &effects;
+    const Expr *value = lower_value(r.l, cursor);
+    r.l->out = out;
+    for (; effects.count && r.pending->count; r.pending->count--)
+        if (LAST(*r.pending)->value)
+            LAST(*r.pending)->value = snapshot(r.l, LAST(*r.pending)->value, "item");
+    append_block(out, effects);
+    return value;
+}
+
 static const Expr *read_value(Reader r, CXCursor cursor) {
     if (!r.values)
-        return lower_value(r.l, cursor);
+        return lower_in_order(r, cursor);
     if (!map_get(r.values, cursor.data[1]))
-        map_set(r.values, cursor.data[1], settled(r.l, lower_value(r.l, cursor)));
+        map_set(r.values, cursor.data[1], settled(r.l, lower_in_order(r, cursor)));
     return map_get(r.values, cursor.data[1]);
 }
 
@@ -154,6 +170,8 @@ static bool read_whole(Reader r, Object *object, CXCursor cursor) {
     if (cursor.kind != CXCursor_InitListExpr) {
         object->value = is_string_for(object, cursor) ? string_contents(bare(cursor), type)
                                                       : convert_value(r.l, read_value(r, cursor), type);
+        if (has_expr(object->value, EXPR_VARIABLE) && object->value->kind != EXPR_ADDRESS)
+            PUSH(*r.pending, object);
         return object->type.kind != CXType_IncompleteArray;
     }
     CursorList items = operands_of(cursor);
@@ -204,7 +222,7 @@ static const Expr *assemble(Lowering *l, const Object *object, const Expr *befor
 
 const Expr *lower_initialiser(Lowering *l, CXCursor initialiser, CXType type) {
     Object *object = new_object(type);
-    if (read_whole((Reader){l, NULL}, object, initialiser))
+    if (read_whole((Reader){l, &(ObjectList){0}, NULL}, object, initialiser))
         return assemble(l, object, NULL);
     unsupported(l, initialiser, "this form of initialiser is not supported in kernels");
     return new_local(l, "unknown", object_type(l->front, type), span_of(initialiser));

@@ -17,9 +17,13 @@ static void emit_goto(Lowering *l, CXCursor label, Span span) {
     emit(l, go_to(label_for(l, label), span));
 }
 
-void lower_label(Lowering *l, CXCursor cursor) {
+void mark_label(Lowering *l, CXCursor statement) {
     l->has_jumps = true;
-    emit(l, label_here(label_for(l, cursor), span_of(cursor)));
+    emit(l, label_here(label_for(l, statement), span_of(statement)));
+}
+
+void lower_label(Lowering *l, CXCursor cursor) {
+    mark_label(l, cursor);
     lower_statement(l, LAST(children_of(cursor)));
 }
 

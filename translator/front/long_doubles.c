@@ -11,12 +11,7 @@ const char no_long_double[] = "no GPU has 'long double'; use 'double'";
 
 static const Type *word(void) { return integer_type(8, false); }
 
-const Type *long_double_type(void) {
-    FieldList fields = {0};
-    PUSH(fields, (Field){"low", word(), 0});
-    PUSH(fields, (Field){"high", word(), 8});
-    return record_type("kiln_long_double", fields, 16, 16);
-}
+const Type *long_double_type(void) { return word_pair_type("kiln_long_double"); }
 
 bool is_long_double(const Type *type) { return type->kind == TYPE_RECORD && equal(type->name, "kiln_long_double"); }
 

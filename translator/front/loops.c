@@ -1,6 +1,7 @@
 /* The three kinds of loop. `break` and `continue` leave a block around the loop and around its body. */
 #include "base/scan.h"
 #include "front/lower.h"
+#include "ir/walk.h"
 
 #include <string.h>
 
@@ -91,6 +92,17 @@ static Stmt *start_loop(Lowering *l, CXCursor cursor) {
     return loop;
 }
 
+/* Such as the do-while that makes a macro one statement. A body that never runs can go, unless jumps need it. */
+static bool is_no_loop(const Stmt *loop) {
+    if (!is_constant(loop->value, false))
+        return false;
+    Block body = all_statements(loop->body);
+    FOR_EACH (stmt, body)
+        if (stmt->jump)
+            return false;
+    return true;
+}
+
 void lower_loop(Lowering *l, CXCursor cursor) {
     Stmt *loop = start_loop(l, cursor);
     LoopParts parts = {0};
@@ -117,6 +129,5 @@ void lower_loop(Lowering *l, CXCursor cursor) {
     append_block(&loop->body, step);
     loop->keeps_stack = l->allocas > allocas;
     l->asserted_depth = 0;
-    /* The do-while that makes a macro one statement is no loop. */
-    emit(l, labelled_block(on_break, is_constant(loop->value, false) && !parts.start ? loop->other : block_of(loop)));
+    emit(l, labelled_block(on_break, is_no_loop(loop) && !parts.start ? loop->other : block_of(loop)));
 }

@@ -57,6 +57,8 @@ const Type *object_type(Front *front, CXType type);
 const Type *value_type(Front *front, CXType type); /* an array stands for a pointer; void for int */
 const char *why_not_computable(CXType type);       /* null if kernels can compute with it */
 bool is_complex(const Type *type);
+/* For a number of 16 bytes. devlib declares a struct of the same name. */
+const Type *word_pair_type(const char *name);
 
 /* records.c */
 const Type *record_for(Front *front, CXType type);
@@ -67,6 +69,7 @@ const Type *bit_field_storage(CXCursor field);
 /* array_sizes.c */
 /* Evaluates the bounds in a declaration or cast. Returns the bytes of an outermost array, or null. */
 const Expr *lower_array_bounds(Lowering *l, CXCursor declaration);
+bool has_effects_in_bounds(Lowering *l, CXCursor cast);
 /* For `sizeof(type)`; evaluates the bounds. Null if it is not known. */
 const Expr *size_of_written_type(Lowering *l, CXCursor size, CXType type);
 /* The size of `type`, which is the type of `expr` or of something that it points to; null if it is not known. */
@@ -213,6 +216,7 @@ void check_grid_uses(Front *front, CursorList top_level);
 
 /* jumps.c */
 Label *label_for(Lowering *l, CXCursor statement);
+void mark_label(Lowering *l, CXCursor statement); /* without the statement that follows it */
 void lower_label(Lowering *l, CXCursor cursor);
 void lower_goto(Lowering *l, CXCursor cursor);
 const Expr *lower_label_address(CXCursor cursor);
@@ -220,7 +224,7 @@ const Expr *lower_label_address(CXCursor cursor);
 /* statements.c */
 void lower_statement(Lowering *l, CXCursor cursor);
 Block lower_into_block(Lowering *l, CXCursor statement);
-/* Emits `effects`, then returns `value`, and outlines both as a part of the current statement. */
+/* A condition, or the start or step of a `for`, outlined as a part of its statement. Only a condition has a value. */
 const Expr *lower_header(Lowering *l, CXCursor cursor, OutlineKind kind, bool is_condition);
 
 /* Outlines a value that has just been lowered, with the statements emitted since there were `count`. */

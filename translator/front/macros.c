@@ -4,10 +4,13 @@
 #include "base/scan.h"
 #include "front/source_text.h"
 
+#include <string.h>
+
 enum { DEEPEST_MACRO = 6 };
 
 typedef struct {
     StringList parameters, body;
+    StringList gaps; /* before each token of the body. They show in an assertion's text */
     bool is_variadic;
 } Macro;
 
@@ -18,7 +21,7 @@ typedef struct {
 typedef LIST(Expansion) ExpansionList;
 
 static Macro read_macro(CXCursor definition) {
-    StringList words = tokens_of(definition);
+    StringList words = tokens_of(definition), gaps = gaps_between_tokens(definition);
     Macro macro = {0};
     int at = 1;
     if (clang_Cursor_isMacroFunctionLike(definition)) {
@@ -30,8 +33,10 @@ static Macro read_macro(CXCursor definition) {
         }
         at++;
     }
-    for (; at < words.count; at++)
+    for (; at < words.count; at++) {
         PUSH(macro.body, words.items[at]);
+        PUSH(macro.gaps, macro.body.count == 1 ? " " : gaps.items[at]);
+    }
     return macro;
 }
 
@@ -66,6 +71,14 @@ static const char *argument_for(const Macro *macro, StringList arguments, const 
     return word;
 }
 
+/* As `-` and an argument `-1` would. */
+static bool would_merge(const Text *before, const char *after) {
+    static const char operators[] = "+-*/%&|^<>=!";
+    char last = before->size ? text_string(before)[before->size - 1] : ' ';
+    return *after && ((strchr(operators, last) && strchr(operators, *after)) ||
+                      (is_name_character(last) && is_name_character(*after)));
+}
+
 /* One level only: the compiler expands what that leaves. */
 static const char *expand(const Macro *macro, StringList arguments) {
     Text text = {0};
@@ -73,9 +86,12 @@ static const char *expand(const Macro *macro, StringList arguments) {
         const char *previous = word_at ? macro->body.items[word_at - 1] : "";
         if (equal(word, "##") || equal(word, "#"))
             continue;
-        text_add(&text, equal(previous, "##") ? "" : " ");
-        text_add(&text, equal(previous, "#") ? quoted(argument_for(macro, arguments, word))
-                                             : argument_for(macro, arguments, word));
+        bool is_quoted = equal(previous, "#"), is_pasted = equal(previous, "##");
+        const char *piece = argument_for(macro, arguments, word);
+        piece = is_quoted ? quoted(piece) : piece;
+        if (!is_pasted)
+            text_add(&text, would_merge(&text, piece) ? " " : macro->gaps.items[word_at - is_quoted]);
+        text_add(&text, piece);
     }
     return text_string(&text);
 }

@@ -17,13 +17,21 @@ static const Expr *constant_argument(CXCursor call_cursor, unsigned index) {
     return has_only_constants(argument) ? evaluate_constant(argument, int64_type()) : NULL;
 }
 
-static const Expr *lower_object_clear(Lowering *l, CXCursor cursor) {
+/* The first is also the call's value, and may be read from the object that is about to be overwritten. */
+static ExprList lower_ends(Lowering *l, CXCursor cursor, bool value_is_used) {
+    ExprList arguments = lower_arguments(l, cursor);
+    if (value_is_used)
+        arguments.items[0] = snapshot(l, arguments.items[0], "destination");
+    return arguments;
+}
+
+static const Expr *lower_object_clear(Lowering *l, CXCursor cursor, bool value_is_used) {
     const Expr *value = constant_argument(cursor, 1), *size = constant_argument(cursor, 2);
     const Type *type = size ? addressed_type(l, clang_Cursor_getArgument(cursor, 0), size->integer) : NULL;
     if (!type || !value || value->integer || type->size != size->integer || type->size > LARGEST_ASSIGNED ||
         has_padding(type))
         return NULL;
-    const Expr *pointer = lower_arguments(l, cursor).items[0];
+    const Expr *pointer = lower_ends(l, cursor, value_is_used).items[0];
     emit(l, assign(at(span_of(cursor), deref(pointer, type, type->align, NULL)), zero_of(type)));
     return pointer;
 }
@@ -41,7 +49,7 @@ static const Type *carrier_between(const Type *to, const Type *from, int64_t siz
     return size == 2 || size == 4 || size == 8 ? integer_type(size, false) : NULL;
 }
 
-static const Expr *lower_object_copy(Lowering *l, CXCursor cursor) {
+static const Expr *lower_object_copy(Lowering *l, CXCursor cursor, bool value_is_used) {
     const Expr *size = constant_argument(cursor, 2);
     if (!size || size->integer <= 0 || size->integer > LARGEST_ASSIGNED)
         return NULL;
@@ -52,7 +60,7 @@ static const Expr *lower_object_copy(Lowering *l, CXCursor cursor) {
         return NULL;
     const Type *source =
         is_exactly(from, size->integer) && !is_aggregate(from) && !is_aggregate(target) ? from : target;
-    ExprList arguments = lower_arguments(l, cursor);
+    ExprList arguments = lower_ends(l, cursor, value_is_used);
     const Expr *value =
         at(span_of(cursor), deref(arguments.items[1], source, from ? from->align : 1, describe_place(ends[1])));
     emit(l, assign(at(span_of(cursor), deref(arguments.items[0], target, to ? to->align : 1, describe_place(ends[0]))),
@@ -60,10 +68,11 @@ static const Expr *lower_object_copy(Lowering *l, CXCursor cursor) {
     return arguments.items[0];
 }
 
-const Expr *lower_memory_call(Lowering *l, CXCursor cursor, const char *name) {
+const Expr *lower_memory_call(Lowering *l, CXCursor cursor, const char *name, bool value_is_used) {
     if (!is_among(name, "memcpy memset") || clang_Cursor_getNumArguments(cursor) != 3)
         return NULL;
-    return equal(name, "memcpy") ? lower_object_copy(l, cursor) : lower_object_clear(l, cursor);
+    return equal(name, "memcpy") ? lower_object_copy(l, cursor, value_is_used)
+                                 : lower_object_clear(l, cursor, value_is_used);
 }
 
 bool moves_whole_words(const Lowering *l, CXCursor cursor, const char *name) {

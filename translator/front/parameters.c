@@ -1,5 +1,4 @@
-/* Spells the types in which a compute function's parameters are saved, and finds what ties it to its caller's thread.
- */
+/* Spells the types in which a compute function's parameters are saved, and finds what ties it to its thread. */
 #include "front/parameters.h"
 
 #include <string.h>
@@ -28,10 +27,6 @@ static bool is_savable(CXCursor parameter, CXType type, const char *spelling) {
            !strstr(spelling, "(unnamed") && !strstr(spelling, "(anonymous");
 }
 
-static bool is_address(CXType type) {
-    return is_pointer_value(type) || type.kind == CXType_FunctionProto || type.kind == CXType_FunctionNoProto;
-}
-
 /* An inline definition may have no symbol for a call that is not inlined. */
 static bool has_symbol(CXCursor definition) {
     return !clang_Cursor_isFunctionInlined(definition) || clang_getCursorLinkage(definition) != CXLinkage_External;
@@ -43,7 +38,8 @@ void find_saved_types(ComputeFunction *compute, CXCursor definition) {
     for (int i = 0; i < clang_Cursor_getNumArguments(definition); i++) {
         CXCursor parameter = clang_Cursor_getArgument(definition, (unsigned)i);
         CXType type = type_of_cursor(parameter);
-        const char *spelling = is_address(type) ? NULL : take_string(clang_getTypeSpelling(type));
+        const char *spelling =
+            is_pointer_value(type) || is_function(type) ? NULL : take_string(clang_getTypeSpelling(type));
         compute->can_move &= is_savable(parameter, type, spelling ? spelling : "");
         PUSH(compute->saved_types, spelling);
     }

@@ -36,12 +36,19 @@ int string_room(CXCursor call, int position) {
     return size <= INT32_MAX && clang_Type_getSizeOf(pointee_of(type_of_cursor(array))) == 1 ? (int)size : 0;
 }
 
+/* Among the first arguments; 0 if none has a known size. */
+static int least_room(CXCursor call, int count) {
+    int least = 0;
+    for (int position = 0; position < count; position++) {
+        int room = string_room(call, position);
+        least = room && (!least || room < least) ? room : least;
+    }
+    return least;
+}
+
 const Expr *lower_string_call(Lowering *l, CXCursor cursor, const char *name) {
     for (int i = 0; i < COUNT_OF(functions); i++) {
-        int limit = 0;
-        for (int k = 0; equal(name, functions[i].name) && k < functions[i].strings; k++)
-            limit =
-                string_room(cursor, k) && (!limit || string_room(cursor, k) < limit) ? string_room(cursor, k) : limit;
+        int limit = equal(name, functions[i].name) ? least_room(cursor, functions[i].strings) : 0;
         if (!limit || clang_Cursor_getNumArguments(cursor) != (equal(name, "strlen") ? 1 : 2))
             continue;
         ExprList arguments = lower_arguments(l, cursor);

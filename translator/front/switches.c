@@ -9,6 +9,10 @@ typedef struct {
 } Arm;
 typedef LIST(Arm *) ArmList;
 
+static bool is_case(CXCursor statement) {
+    return statement.kind == CXCursor_CaseStmt || statement.kind == CXCursor_DefaultStmt;
+}
+
 static const Expr *either(const Expr *a, const Expr *b) { return a ? binary(OP_OR, a, b) : b; }
 
 static const Expr *case_test(Lowering *l, const Expr *key, CursorList parts) {
@@ -33,9 +37,9 @@ static ArmList lower_arms(Lowering *l, const Expr *key, CursorList statements) {
     const Cleanup *outer = l->cleanups;
     PUSH(arms, NEW(Arm, 0)); /* what comes before the first label never runs */
     FOR_EACH (statement, statements) {
-        if (statement.kind == CXCursor_CaseStmt || statement.kind == CXCursor_DefaultStmt)
+        if (is_case(statement))
             PUSH(arms, NEW(Arm, 0));
-        while (statement.kind == CXCursor_CaseStmt || statement.kind == CXCursor_DefaultStmt) {
+        while (is_case(statement)) {
             CursorList parts = children_of(statement);
             outline_label(l, statement);
             if (statement.kind == CXCursor_CaseStmt)
@@ -62,7 +66,7 @@ static bool ends_in_exit(Block block) {
 }
 
 static void add_cases(CursorList *cases, CXCursor statement) {
-    if (statement.kind == CXCursor_CaseStmt || statement.kind == CXCursor_DefaultStmt)
+    if (is_case(statement))
         PUSH(*cases, statement);
     CursorList children = statement.kind == CXCursor_SwitchStmt ? (CursorList){0} : children_of(statement);
     FOR_EACH (child, children)
@@ -72,7 +76,7 @@ static void add_cases(CursorList *cases, CXCursor statement) {
 
 static bool has_buried_labels(CursorList statements) {
     FOR_EACH (statement, statements) {
-        while (statement.kind == CXCursor_CaseStmt || statement.kind == CXCursor_DefaultStmt)
+        while (is_case(statement))
             statement = LAST(children_of(statement));
         CursorList cases = {0};
         add_cases(&cases, statement);
@@ -110,6 +114,22 @@ static void lower_as_jumps(Lowering *l, const Expr *key, CXCursor body) {
     emit(l, labelled_block(end, code));
 }
 
+/* An arm runs if its own cases match, or if one before it ran and fell through. */
+static Block chain_of(ArmList arms) {
+    const Expr *any_case = zero_of(bool_type()), *falling = NULL;
+    FOR_EACH (arm, arms)
+        any_case = arm->matches ? binary(OP_OR, any_case, arm->matches) : any_case;
+    Block chain = {0};
+    FOR_EACH (arm, arms) {
+        const Expr *entered = arm->matches ? either(falling, arm->matches) : falling;
+        entered = arm->is_default ? either(entered, unary(OP_NOT, any_case)) : entered;
+        if (arm->body.count)
+            PUSH(chain, if_else(entered ? entered : zero_of(bool_type()), arm->body, (Block){0}));
+        falling = ends_in_exit(arm->body) ? NULL : entered;
+    }
+    return chain;
+}
+
 void lower_switch(Lowering *l, CXCursor cursor) {
     CursorList parts = children_of(cursor), statements = {0};
     if (why_not_computable(type_of_cursor(parts.items[0]))) {
@@ -129,17 +149,5 @@ void lower_switch(Lowering *l, CXCursor cursor) {
     const Label *outer = l->on_break, *end = l->on_break = NEW(Label, .reason = "'break' leaves it");
     ArmList arms = lower_arms(l, key, statements);
     l->on_break = outer;
-
-    const Expr *any_case = zero_of(bool_type()), *falling = NULL;
-    FOR_EACH (arm, arms)
-        any_case = arm->matches ? binary(OP_OR, any_case, arm->matches) : any_case;
-    Block chain = {0};
-    FOR_EACH (arm, arms) {
-        const Expr *entered = arm->matches ? either(falling, arm->matches) : falling;
-        entered = arm->is_default ? either(entered, unary(OP_NOT, any_case)) : entered;
-        if (arm->body.count)
-            PUSH(chain, if_else(entered ? entered : zero_of(bool_type()), arm->body, (Block){0}));
-        falling = ends_in_exit(arm->body) ? NULL : entered;
-    }
-    emit(l, labelled_block(end, chain));
+    emit(l, labelled_block(end, chain_of(arms)));
 }

@@ -10,6 +10,13 @@ static const Type *blob_like(CXType type, const char *name) {
     return blob_type(name, size > 0 ? size : 0, align > 0 ? (int)align : 1);
 }
 
+const Type *word_pair_type(const char *name) {
+    FieldList fields = {0};
+    PUSH(fields, (Field){"low", integer_type(8, false), 0});
+    PUSH(fields, (Field){"high", integer_type(8, false), 8});
+    return record_type(name, fields, 16, 16);
+}
+
 const char *why_not_computable(CXType type) {
     type = plain_type(type);
     switch (type.kind) {

@@ -28,6 +28,7 @@ typedef struct Front {
     Table files;                                      /* SourceFile by CXFile */
     Table functions, variables, records, array_sizes; /* by declaration */
     Table compute_functions;                          /* ComputeFunction by Function */
+    struct Candidates *candidates;                    /* for calls through pointers; found on demand */
 } Front;
 
 /* Reports the source's errors, and is null after one. */
@@ -41,7 +42,7 @@ CXCursor find_in_helper_files(Front *front, const char *name);
 CXCursor definition_anywhere(Front *front, CXCursor callee); /* in its own file, or in those */
 CXCursor find_in_library(Front *front, const char *name);
 
-/* limits.c: reports what is not. */
+/* limits.c: reports the code that is past them. */
 bool is_within_limits(Front *front);
 
 /* Null for a file that stays outside the generated C: a system header, or one of Kiln's. */

@@ -3,12 +3,7 @@
 
 static const Type *word(void) { return integer_type(8, false); }
 
-const Type *wide_integer_type(bool is_signed) {
-    FieldList fields = {0};
-    PUSH(fields, (Field){"low", word(), 0});
-    PUSH(fields, (Field){"high", word(), 8});
-    return record_type(is_signed ? "kiln_int128" : "kiln_uint128", fields, 16, 16);
-}
+const Type *wide_integer_type(bool is_signed) { return word_pair_type(is_signed ? "kiln_int128" : "kiln_uint128"); }
 
 static bool is_signed_wide(const Type *type) { return type->kind == TYPE_RECORD && equal(type->name, "kiln_int128"); }
 

@@ -205,6 +205,17 @@ static Hash gnu_expressions(unsigned x) {
     return mix(hash, x);
 }
 
+static Hash into_dead_loop(unsigned x) {
+    Hash hash = 1;
+    switch (x % 3) {
+    case 0:
+        while (0) {
+        case 1: MIX(x);
+        }
+    }
+    return hash;
+}
+
 typedef struct {
     Hash *hash;
     unsigned mark;
@@ -247,12 +258,11 @@ static Hash cleanups(unsigned x) {
     return mix(hash, value);
 }
 
-#define CHECKS(X)                                                                                                      \
-    X(cleanups)                                                                                                        \
-    X(irreducible)                                                                                                     \
-    X(into_and_out_of_loops)                                                                                           \
-    X(duff)                                                                                                            \
-    X(nested_jumps) X(computed_goto) X(recursion) X(function_pointers) X(variadic) X(old_style_call) X(gnu_expressions)
+/* clang-format off */
+#define CHECKS(X) \
+    X(into_dead_loop) X(cleanups) X(irreducible) X(into_and_out_of_loops) X(duff) X(nested_jumps) X(computed_goto) \
+    X(recursion) X(function_pointers) X(variadic) X(old_style_call) X(gnu_expressions)
+/* clang-format on */
 RUN_CHECKS(CHECKS)
 
 int main(void) { print_checks(); }

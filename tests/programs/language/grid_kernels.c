@@ -3,6 +3,7 @@
 // parallel: set_neighbours 64
 #include "parts/tickets.h"
 
+#include <assert.h>
 #include <kiln.h>
 #include <stdio.h>
 
@@ -20,6 +21,7 @@ Link *first = &(Link){&weight, negate};
 #define ONCE(statement)                                                                                                \
     do {                                                                                                               \
         static _Bool is_done;                                                                                          \
+        assert(sizeof(is_done) == 1);                                                                                  \
         if (!is_done)                                                                                                  \
             statement;                                                                                                 \
         is_done = 1;                                                                                                   \

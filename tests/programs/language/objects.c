@@ -163,6 +163,29 @@ static Hash variable_lengths(unsigned x) {
     return mix(hash, bytes[x % 16]);
 }
 
+static Hash derived_lengths(unsigned x) {
+    unsigned n = x % 3 + 1, m = x % 4 + 2;
+    __typeof__(x % 7) row[n], (*unsized[])[m] = {NULL, NULL};
+    short(*rows[n])[m];
+    n++;
+    __typeof__(row) table[n];
+    Hash hash = sizeof(__typeof__(x)[m]) + 100 * sizeof(int[n][m][2]);
+    MIX(sizeof row), MIX(sizeof *unsized[1]), MIX(sizeof rows), MIX(sizeof table);
+    return hash;
+}
+
+static Hash overwritten_destination(unsigned x) {
+    unsigned slots[2] = {0, x}, one = 1;
+    return *(unsigned *)memcpy(&slots[slots[0]], &one, sizeof one);
+}
+
+static unsigned advance(unsigned *x) { return ++*x; }
+
+static Hash items_in_order(unsigned x) {
+    unsigned items[] = {x, advance(&x), x};
+    return mix(mix(items[0], items[1]), items[2]);
+}
+
 static Hash list_on_the_stack(unsigned x) {
     struct Link {
         struct Link *next;
@@ -199,12 +222,12 @@ static Hash either_place(unsigned x) {
     return hash;
 }
 
-#define CHECKS(X)                                                                                                      \
-    X(bit_fields)                                                                                                      \
-    X(unions)                                                                                                          \
-    X(punning)                                                                                                         \
-    X(initialisers) X(literals) X(flexible_members) X(variable_lengths) X(list_on_the_stack) X(large_local)            \
-        X(either_place)
+/* clang-format off */
+#define CHECKS(X) \
+    X(bit_fields) X(unions) X(punning) X(initialisers) X(literals) X(flexible_members) X(variable_lengths) \
+    X(derived_lengths) X(overwritten_destination) X(items_in_order) X(list_on_the_stack) X(large_local) \
+    X(either_place)
+/* clang-format on */
 RUN_CHECKS(CHECKS)
 
 int main(void) {

@@ -94,8 +94,9 @@ static void write_choice(const Driver *d) {
     for (int width = 4; width <= 16; width *= 2) {
         int least = last ? d->lanes.least_rows[width] : 0;
         if (d->lanes.widths & width)
-            PUSH(widths,
-                 least > 1 ? format("(%s < %d ? 0 : %d)", inner_count(d, last), least, width) : format("%d", width));
+            PUSH(widths, least > 1 ? format("(%s < %d && %s %% %d ? 0 : %d)", inner_count(d, last), least,
+                                            inner_count(d, last), width, width)
+                                   : format("%d", width));
     }
     text_line(d->out, "const int lanes = kiln_rt_lanes(KILN_BUILT_LANES & (%s));", join(widths, " | "));
     text_line(d->out, "__typeof__(%s) *const in_lanes = %s(__typeof__(%s) *)0;", d->stretch, d->lanes.stretch,

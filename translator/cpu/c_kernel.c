@@ -43,7 +43,7 @@ static const char *update_function(CFile *file, const Bins *bins) {
               type);
     text_line(out, "kiln_u64 place = (kiln_u64)at - (kiln_u64)begin;");
     text_line(out, "%s old, next;", type);
-    text_open(out, "if (bins && place < bytes)");
+    text_open(out, "if (__builtin_expect(bins && place < bytes, 1))");
     text_line(out, "*(%s *)(bins + place) = (%s)*(%s *)(bins + place) %s (%s)value;", type, working, type, op, working);
     text_line(out, "return;");
     text_close(out, "}");

@@ -67,8 +67,8 @@ const char *from_bits_text(const LaneWriter *w, const Type *type, const char *bi
         return lane_name(w, "from_bits_%s(%s)", lane_kind(type), bits);
     if (type->size >= 4)
         return bits;
-    const char *value = lane_name(w, "raw%ld_to_u32(%s)", 8 * type->size, bits);
-    return type == bool_type() ? nonzero(w, "i32", value) : type->is_signed ? narrowed(w, type, value) : value;
+    const char *value = lane_name(w, "raw%ld_to_%s(%s)", 8 * type->size, type->is_signed ? "i32" : "u32", bits);
+    return type == bool_type() ? nonzero(w, "i32", value) : value;
 }
 
 const char *to_bits_text(const LaneWriter *w, const Type *type, const char *value) {

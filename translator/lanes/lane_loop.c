@@ -6,8 +6,8 @@
 
 /* A pass with more nodes is only written once, with masks. */
 enum { MOST_NODES_TWICE = 700 };
-/* A shorter inner loop is quicker as it is; a merge makes that true of longer ones, unless the passes cost much. */
-enum { FEW_PASSES = 4, FEW_TERMS = 8, DEAR_PASS = 30 };
+/* A shorter inner loop is quicker as it is. */
+enum { FEW_DEAR_PASSES = 4, FEW_CHEAP_PASSES = 14, DEAR_PASS = 30 };
 
 static bool is_stepper(const LaneLoop *l, const Var *var) {
     FOR_EACH (stepper, l->counting.steppers)
@@ -160,6 +160,12 @@ static void add_folding_step(const LaneLoop *l, Gangs step, Block *out) {
         PUSH(*out, in_gangs(l->v->planner, step, NULL, NULL));
 }
 
+/* Four lanes have no masked accesses, so what is left of an inner loop is quicker as scalar code. */
+static const Expr *passes_in_lanes(const LaneLoop *l) {
+    return l->v->width == 4 && !l->loop->is_independent ? binary(OP_BIT_AND, l->counting.count, number(-4))
+                                                        : l->counting.count;
+}
+
 /* Where the lanes may not run, or their result may not do, the loop itself follows. It finds nothing left to do once
  * its counter has been moved on. */
 void add_lane_loop(const LaneLoop *l, Block *out) {
@@ -171,11 +177,11 @@ void add_lane_loop(const LaneLoop *l, Block *out) {
     add_steps(l->counting.steppers, l->count, &finish);
     bool may_redo = !is_constant(l->folding.is_right, true);
     append_block(&lanes, may_redo ? block_of(only_if(l->folding.is_right, finish)) : finish);
-    PUSH(*out, assign(l->count, l->counting.count));
+    PUSH(*out, assign(l->count, passes_in_lanes(l)));
     if (l->loop->is_independent) {
         append_block(out, l->ones.count ? block_of(only_if(l->is_safe, lanes)) : lanes);
     } else {
-        int64_t least = l->folding.start.accumulators.count && l->cost < DEAR_PASS ? FEW_TERMS : FEW_PASSES;
+        int64_t least = l->cost < DEAR_PASS ? FEW_CHEAP_PASSES : FEW_DEAR_PASSES;
         const Expr *is_worthwhile =
             both(binary(OP_GREATER_EQUAL, l->count, number(least)), binary(OP_LESS, l->count, number(INT32_MAX)));
         PUSH(*out, only_if(both(is_worthwhile, l->is_safe), lanes));

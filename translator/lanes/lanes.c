@@ -5,7 +5,14 @@
 #include "lanes/library.h"
 #include "lanes/prepare.h"
 
-enum { START_COST = 6, MERGE_COST = 12, PARALLEL_PASSES = 256, GROUP_ROW = 32, MOST_BYPASSING_STORES = 4 };
+enum {
+    START_COST = 6,
+    MERGE_COST = 12,
+    STALL_COST = 80,
+    PARALLEL_PASSES = 256,
+    GROUP_ROW = 32,
+    MOST_BYPASSING_STORES = 4
+};
 /* Scalar code is smaller, and its cost is better known. */
 static const double least_gain = 1.1;
 
@@ -46,6 +53,23 @@ static double choose_in_parts(Vectoriser *v, const Stmt *original, Block *out) {
     return cost;
 }
 
+static bool updates_in_place(Block pass) {
+    ExprList accesses = accesses_in(pass, false), stores = accesses_in(pass, true);
+    FOR_EACH (store, stores)
+        for (int i = 0; i < accesses.count; i++)
+            if (!CONTAINS(stores, accesses.items[i]) && same_expr(accesses.items[i], store))
+                return true;
+    return false;
+}
+
+/* A masked store reaches over the start of the next row, whose loads then wait until it has left the processor. */
+static int least_row_for(const LaneLoop *l, double scalar_cost) {
+    bool stalls = updates_in_place(l->pass);
+    double even = (START_COST + l->masked_cost + (stalls ? STALL_COST : 0)) / scalar_cost + 1;
+    int most = stalls ? GROUP_ROW : l->v->width;
+    return even < most ? (int)even : most;
+}
+
 static double choose_for_loop(Vectoriser *v, const Stmt *loop, double passes, Block *out) {
     int first_verdict = v->result.verdicts.count;
     Block within = {0};
@@ -61,10 +85,8 @@ static double choose_for_loop(Vectoriser *v, const Stmt *loop, double passes, Bl
     if (!refusal)
         v->result.verdicts.count = first_verdict;
     PUSH(v->result.verdicts, (LaneVerdict){loop->span, loop->is_independent, refusal, l.gangs, l.ones});
-    if (!refusal && loop->is_independent) {
-        double even = (START_COST + l.masked_cost) * passes / cost_within + 1;
-        v->result.least_row = even < v->width ? (int)even : v->width;
-    }
+    if (!refusal && loop->is_independent)
+        v->result.least_row = least_row_for(&l, cost_within / passes);
     if (refusal)
         append_block(out, within);
     else

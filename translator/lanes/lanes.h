@@ -42,7 +42,8 @@ typedef struct {
     /* Null, or takes the counters but the last, a multiple of TILE_ROWS and the length of a row. It runs those rows
      * from their start, and returns how far it came. */
     Function *tile;
-    /* 0 unless the parallel loop itself runs in lanes. Scalar code is quicker for rows that are shorter than this. */
+    /* 0 unless the parallel loop itself runs in lanes. Scalar code is quicker for rows that are shorter than this,
+     * unless they are whole gangs. */
     int least_row;
     /* If not 0, all rows are this long, and the stretch runs whole ones from its row counter on. */
     int whole_row;

@@ -161,26 +161,7 @@ KILN_V_FROM_LONG(i64, 1ull << 63)
 KILN_V_FROM_LONG(u64, 0)
 #endif
 
-#if KILN_V_LANES == 8 && !defined(__clang__)
-KILN_V_VECTOR(char, 16, _half_chars)
-KILN_V_VECTOR(char, 32, _chars)
-KILN_V_VECTOR(short, 8, _shorts)
-KILN_V_VECTOR(long long, 2, _two_longs)
-KILN_V_DEFINE(KILN_I32, _raw8_to_u32, (KILN_V(_raw8) a_),
-              (KILN_I32)__builtin_ia32_pmovzxbd256((KILN_V(_half_chars))(KILN_V(_two_longs)){(long long)a_}))
-KILN_V_DEFINE(KILN_I32, _raw16_to_u32, (KILN_V(_raw16) a_), (KILN_I32)__builtin_ia32_pmovzxwd256((KILN_V(_shorts))a_))
-KILN_V_INLINE KILN_V(_raw8) KILN_V(_i32_to_raw8)(KILN_I32 a_) {
-    KILN_S32 packed_ =
-        (KILN_S32)__builtin_ia32_pshufb256((KILN_V(_chars))a_, (KILN_V(_chars))KILN_V(_splat_i32)(0x0c080400));
-    return (KILN_V(_raw8))((KILN_H64)__builtin_ia32_permvarsi256(packed_, (KILN_S32){0, 4}))[0];
-}
-#else
-/* gcc would convert bytes one by one, but for the step through 16 bits. */
-KILN_V_TO_32(_raw8_to_u32, KILN_V(_raw8), KILN_I32, KILN_I32, __builtin_convertvector(a_, KILN_V(_raw16)))
-KILN_V_TO_32(_raw16_to_u32, KILN_V(_raw16), KILN_I32, KILN_I32, a_)
-KILN_V_TO_32(_i32_to_raw8, KILN_I32, KILN_V(_raw8), KILN_V(_raw8), __builtin_convertvector(a_, KILN_V(_raw16)))
-#endif
-KILN_V_TO_32(_i32_to_raw16, KILN_I32, KILN_V(_raw16), KILN_V(_raw16), a_)
+#include "narrow.h"
 
 /* The `_by` forms are for a positive constant, which the compiler multiplies by. Otherwise 32-bit lanes are divided as
  * doubles, which is exact. A remainder is worked out from the quotient. */

@@ -4,8 +4,8 @@
 
 #include <pthread.h>
 
-/* As pthread_create, but the program's signals stay with the program's threads. */
-int kiln_start_thread(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *), void *context);
+/* As pthread_create, with a stack as large as the main thread's. The program's signals stay with its own threads. */
+int kiln_start_thread(pthread_t *thread, void *(*run)(void *), void *context);
 
 /* What debuggers and the profile call this thread. At most 15 characters. */
 void kiln_name_thread(const char *name);

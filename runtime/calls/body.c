@@ -16,13 +16,10 @@
 #include <kiln/verify.h>
 #include <string.h>
 
-/* A grid has no loops of the user's to fall back on. */
-static bool must_reach_runtime(const kiln_rt_nest *nest) { return is_grid(nest); }
-
 /* Why the nest stays on the host whatever it touches, or null. */
 static const char *reason_to_stay(const kiln_rt_nest *nest, const kiln_rt_shape *shape, const Setting *setting) {
     TargetKind first = setting->targets[0].kind;
-    if (must_reach_runtime(nest))
+    if (is_grid(nest)) /* it has no loops of the user's to fall back on */
         return NULL;
     if (shape->iterations <= 0)
         return "empty";
@@ -79,7 +76,7 @@ __attribute__((noinline)) static kiln_rt_outcome run_once(const kiln_rt_nest *ne
     kiln_status status = KILN_OK;
     if (!nest->measure(args, &shape))
         shape.iterations = -1;
-    if (shape.iterations < 0 && !must_reach_runtime(nest))
+    if (shape.iterations < 0 && !is_grid(nest))
         status = kiln_host_touches(ONLY(EVERYWHERE), HOST_WRITES);
     else if (!(why = reason_to_stay(nest, &shape, kiln_current_setting())) || kiln_is_resident())
         status = run_nest(nest, args, &shape, kiln_current_setting(), &why);

@@ -4,11 +4,6 @@
 #include "base/threads.h"
 #include "calls/process.h"
 
-#include <sys/resource.h>
-
-#define USUAL_STACK (8 * MIB)
-#define LARGEST_STACK (1024 * MIB)
-
 void kiln_fail_job(Job *job, kiln_status status, const Failure *failure) {
     if (job->status != KILN_OK)
         return;
@@ -42,21 +37,10 @@ static void *serve(void *lane) {
     return NULL;
 }
 
-/* A function's local arrays must fit as they would on the main thread. */
-static size_t stack_size(void) {
-    struct rlimit limit;
-    return getrlimit(RLIMIT_STACK, &limit) == 0 ? min_u64(max_u64(limit.rlim_cur, USUAL_STACK), LARGEST_STACK)
-                                                : USUAL_STACK;
-}
-
 bool kiln_start_worker(Lane *lane) {
-    pthread_attr_t attributes;
-    if (pthread_attr_init(&attributes) != 0)
-        return false;
-    pthread_attr_setstacksize(&attributes, stack_size());
-    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
     pthread_t thread;
-    bool started = kiln_start_thread(&thread, &attributes, serve, lane) == 0;
-    pthread_attr_destroy(&attributes);
+    bool started = kiln_start_thread(&thread, serve, lane) == 0;
+    if (started)
+        pthread_detach(thread);
     return started;
 }

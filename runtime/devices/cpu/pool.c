@@ -6,10 +6,10 @@
 #include "devices/cpu/pool.h"
 
 #include "base/stats.h"
+#include "base/threads.h"
 
 #include <pthread.h>
 #include <sched.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -106,6 +106,7 @@ static bool enter_round(void) {
 
 static void *help(void *worker) {
     unsigned number = (unsigned)((Worker *)worker - pool.workers);
+    kiln_name_thread("kiln cpu");
     for (unsigned seen = await_round(0); !pool.stops; seen = await_round(seen)) {
         if (!enter_round())
             continue;
@@ -141,22 +142,15 @@ static void forget_pool(void) {
     pool_is_taken = false;
 }
 
-/* The user's signal handlers stay on the user's threads, but for faults. A thread that cannot start is done without. */
+/* A thread that cannot start is done without. */
 static void start_pool(unsigned threads) {
     static bool watches_forks;
     if (!watches_forks)
         watches_forks = pthread_atfork(NULL, NULL, forget_pool) == 0;
-    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGPROF};
-    sigset_t blocked, before;
-    sigfillset(&blocked);
-    for (size_t i = 0; i < COUNT_OF(faults); i++)
-        sigdelset(&blocked, faults[i]);
-    pthread_sigmask(SIG_BLOCK, &blocked, &before);
     pool.workers = kiln_zeroed(threads, sizeof *pool.workers);
     for (pool.count = 1; pool.count < threads; pool.count++)
-        if (pthread_create(&pool.workers[pool.count].thread, NULL, help, &pool.workers[pool.count]) != 0)
+        if (kiln_start_thread(&pool.workers[pool.count].thread, help, &pool.workers[pool.count]) != 0)
             break;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
 /* Also at exit, so that leak checkers find no thread left. */

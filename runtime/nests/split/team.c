@@ -46,7 +46,7 @@ static void start_threads(Team *team) {
     for (Member *member = team->members; member < team->members + team->dealer.members; member++) {
         if (!member->run.device || !member->hand)
             continue;
-        int error = kiln_start_thread(&member->thread, NULL, kiln_work_on_thread, member);
+        int error = kiln_start_thread(&member->thread, kiln_work_on_thread, member);
         team->busy_threads += member->has_thread = error == 0;
         if (error) {
             member->status = FAIL(KILN_ERROR_OUT_OF_MEMORY, "cannot start a thread for %s: %s; name one device",

@@ -1,6 +1,7 @@
 /* The runtime's small parts that need no device: settings, careful reads, SPIR-V, the disk cache and layouts.
  */
 #include "base/host_memory.h"
+#include "base/threads.h"
 #include "devices/vulkan/disk_cache.h"
 #include "devices/vulkan/internal.h"
 #include "nests/stages.h"
@@ -12,6 +13,7 @@
 #include <linux/seccomp.h>
 #include <stdio.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -158,6 +160,24 @@ static void layouts_respect_the_device(void **state UNUSED) {
     assert_int_equal(lay_out(&nest, (kiln_rt_shape){.iterations = 9}, &layout), KILN_ERROR_UNSUPPORTED);
 }
 
+static void *measure_stack(void *bytes) {
+    *(uint64_t *)bytes = span_size(kiln_stack());
+    return NULL;
+}
+
+static void threads_have_the_main_threads_stack(void **state UNUSED) {
+    struct rlimit before;
+    assert_int_equal(getrlimit(RLIMIT_STACK, &before), 0);
+    struct rlimit raised = {min_u64(before.rlim_max, 64 * MIB), before.rlim_max};
+    assert_int_equal(setrlimit(RLIMIT_STACK, &raised), 0);
+    pthread_t thread;
+    uint64_t bytes = 0;
+    assert_int_equal(kiln_start_thread(&thread, measure_stack, &bytes), 0);
+    pthread_join(thread, NULL);
+    setrlimit(RLIMIT_STACK, &before);
+    assert_true(bytes >= raised.rlim_cur);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {TEST(settings_follow_the_grammar),
                                        TEST(sizes_take_units),
@@ -168,6 +188,7 @@ int main(void) {
                                        TEST(wide_atomics_in_shared_memory_are_noticed),
                                        TEST(a_missing_feature_is_named),
                                        TEST(the_disk_cache_is_never_misread),
-                                       TEST(layouts_respect_the_device)};
+                                       TEST(layouts_respect_the_device),
+                                       TEST(threads_have_the_main_threads_stack)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -21,6 +21,9 @@ typedef struct {
 const Poly *upper_bound(Bounder *bounder, const Context *context, const Poly *p);
 const Poly *lower_bound(Bounder *bounder, const Context *context, const Poly *p);
 
+/* The better of two upper bounds, either of which may be null. */
+const Poly *tighter_bound(const Poly *a, const Poly *b);
+
 /* An upper bound from a guard on the whole of p, such as `y * width + x < n`; else null. */
 const Poly *bound_by_whole_fact(const Context *context, const Poly *p);
 

@@ -7,7 +7,4 @@
 /* In terms of earlier atoms; null if there is none. */
 const Poly *own_limit(Bounder *bounder, const Context *context, const Atom *atom, bool is_upper);
 
-/* The better of two upper bounds, either of which may be null. */
-const Poly *tighter_bound(const Poly *a, const Poly *b);
-
 #endif

@@ -182,6 +182,19 @@ const Stmt *find_stmt(Block block, StmtKind kind) {
     return NULL;
 }
 
+Block own_breaks(Block block) {
+    Block breaks = {0};
+    FOR_EACH (stmt, block) {
+        if (stmt->kind == STMT_BREAK)
+            PUSH(breaks, stmt);
+        if (stmt->kind == STMT_IF) {
+            append_block(&breaks, own_breaks(stmt->body));
+            append_block(&breaks, own_breaks(stmt->other));
+        }
+    }
+    return breaks;
+}
+
 bool has_own_break(Block block) {
     FOR_EACH (stmt, block)
         if (stmt->kind == STMT_BREAK ||

@@ -44,6 +44,7 @@ bool mentions(const Expr *expr, const Var *var);
 const Stmt *find_stmt(Block block, StmtKind kind);
 /* A `break` that leaves the block, and no loop within it. */
 bool has_own_break(Block block);
+Block own_breaks(Block block);
 bool is_store(const Stmt *stmt);
 bool has_store(Block block);
 

@@ -8,6 +8,7 @@ typedef struct {
     Table assignments; /* int, by Var; one that is addressed or comes from outside counts as many */
     VarList changed, addressed;
     Table values;
+    Table indexes; /* a Block by Var, which declares those of its value */
 } Forwarding;
 
 static int *assignments_of(Forwarding *f, const Var *var) {
@@ -27,14 +28,14 @@ static bool never_varies(const Forwarding *f, const Expr *expr) {
 }
 
 /* The same address, with each index as it is now. */
-static const Expr *with_fixed_indexes(const Forwarding *f, const Expr *address, Block *out) {
+static const Expr *with_fixed_indexes(const Forwarding *f, const Expr *address, Block *declarations, Block *out) {
     if (address->kind == EXPR_VARIABLE)
         return address;
     ExprList operands = list_of_exprs(address->operands.items, address->operands.count);
-    operands.items[0] = with_fixed_indexes(f, operands.items[0], out);
+    operands.items[0] = with_fixed_indexes(f, operands.items[0], declarations, out);
     if (operands.count > 1 && !never_varies(f, operands.items[1])) {
         const Var *index = new_temporary("index", operands.items[1]->type, address->span);
-        PUSH(*out, declare(index));
+        PUSH(*declarations, declare(index));
         PUSH(*out, assign(variable(index), operands.items[1]));
         operands.items[1] = variable(index);
     }
@@ -54,11 +55,23 @@ static void learn_value(void *context, const Stmt *stmt, const Stmt *original, B
     if (var && var->type == pointer_type() && *assignments_of(f, var) == 1) {
         bool is_local = root_pointer(stmt->value)->kind == EXPR_ADDRESS;
         if (is_local || never_varies(f, stmt->value)) {
-            map_set(&f->values, var, is_local ? with_fixed_indexes(f, stmt->value, out) : stmt->value);
+            Block *indexes = NEW(Block, 0);
+            map_set(&f->indexes, var, indexes);
+            map_set(&f->values, var, is_local ? with_fixed_indexes(f, stmt->value, indexes, out) : stmt->value);
             return;
         }
     }
     PUSH(*out, stmt);
+}
+
+/* The indexes must last as long as the pointer would have, which may be set in a loop and used after it. */
+static void declare_indexes(void *context, const Stmt *stmt, const Stmt *original, Block *out) {
+    (void)original;
+    const Block *indexes =
+        stmt->kind == STMT_DECLARE ? map_get(&((Forwarding *)context)->indexes, stmt->target->var) : NULL;
+    PUSH(*out, stmt);
+    if (indexes)
+        append_block(out, *indexes);
 }
 
 static void count_assignments(Forwarding *f, Block block) {
@@ -86,5 +99,6 @@ static void count_assignments(Forwarding *f, Block block) {
 Block forward_pointers(Block block) {
     Forwarding f = {.changed = changed_variables(block), .addressed = addressed_variables(block)};
     count_assignments(&f, block);
-    return rewrite_block(&(Rewriter){&f, forwarded, learn_value}, block);
+    block = rewrite_block(&(Rewriter){&f, forwarded, learn_value}, block);
+    return rewrite_block(&(Rewriter){&f, NULL, declare_indexes}, block);
 }

@@ -4,7 +4,7 @@
 
 #include "ir/ir.h"
 
-/* Runs the passes below in order, up to and including resolve_locals, and verifies each one's result.
+/* Runs the passes that passes.c lists, in order, and verifies each one's result.
  * What is left has no call but of closed functions, no block, and no jump but `break`, unless it left `block`. */
 Block normalise(Block block);
 /* The same for a closed function's own body, once. */

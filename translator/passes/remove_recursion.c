@@ -5,6 +5,7 @@
 #include "ir/liveness.h"
 #include "ir/walk.h"
 #include "passes/call_graph.h"
+#include "passes/jumped_calls.h"
 #include "passes/passes.h"
 
 /* A larger variable is not copied at every call, but lives on the stack. */
@@ -20,9 +21,8 @@ typedef struct {
     FunctionList cycle;
     LIST(Member *) members; /* those that are reached */
     const Member *current;
-    const Expr *return_to;
+    Callers callers;
     Label *returning;
-    Block returns;
 } Cycle;
 
 static Member *member_for(Cycle *c, Function *function) {
@@ -49,13 +49,6 @@ static void hold_call(void *context, const Stmt *stmt, const Stmt *original, Blo
     PUSH(*out, copy);
 }
 
-/* A promise would outlast the call that made it. */
-static void drop_promise(void *context, const Stmt *stmt, const Stmt *original, Block *out) {
-    (void)context, (void)original;
-    if (stmt->kind != STMT_EXTENT)
-        PUSH(*out, stmt);
-}
-
 static Block with_variables_on_stack(const Function *function, Block body) {
     VarList mentioned = mentioned_variables(body), addressed = addressed_variables(body);
     Table places = {0};
@@ -78,7 +71,7 @@ static Block with_variables_on_stack(const Function *function, Block body) {
 
 static Block prepared_body(Cycle *c, const Function *function) {
     Block body = normalise(rewrite_block(&(Rewriter){c, NULL, hold_call}, make_atomic(function->body)));
-    body = with_variables_on_stack(function, rewrite_block(&(Rewriter){NULL, NULL, drop_promise}, body));
+    body = with_variables_on_stack(function, without_promises(body));
     if (!find_device(body, DEVICE_ALLOCATE))
         return body;
     const Expr *mark = variable(new_temporary("mark", pointer_type(), function->span));
@@ -111,7 +104,7 @@ static ExprList saved_across(const Cycle *c, const Stmt *call_stmt) {
     if (function->result)
         PUSH(body, assign(variable(new_temporary("value", function->result->type, function->span)),
                           variable(function->result)));
-    ExprList saved = EXPRS(c->return_to);
+    ExprList saved = EXPRS(c->callers.return_to);
     VarList mentioned = mentioned_variables(body);
     FOR_EACH (var, mentioned)
         if (var->storage == STORAGE_LOCAL && !(call_stmt->target && call_stmt->target->var == var) &&
@@ -128,18 +121,13 @@ static void replace_call(void *context, const Stmt *stmt, const Stmt *original, 
     }
     const Function *callee = stmt->callee;
     ExprList arguments = {0}, saved = saved_across(c, original);
-    Label *back = NEW(Label, .reason = "it calls itself");
-    const Expr *number = integer_constant(int32_type(), c->returns.count + 1);
-    PUSH(c->returns, if_else(binary(OP_EQUAL, c->return_to, number), block_of(go_to(back, stmt->span)), (Block){0}));
     FOR_EACH (argument, stmt->arguments)
         PUSH(arguments, define_temporary(out, callee->parameters.items[argument_at]->name, argument));
     PUSH(*out, device_stmt(DEVICE_SAVE, 0, NULL, saved, stmt->span));
     FOR_EACH (argument, stmt->arguments)
         if (!same_expr(argument, variable(callee->parameters.items[argument_at])))
             PUSH(*out, assign(variable(callee->parameters.items[argument_at]), arguments.items[argument_at]));
-    PUSH(*out, assign(c->return_to, number));
-    PUSH(*out, go_to(member_for(c, stmt->callee)->start, stmt->span));
-    PUSH(*out, label_here(back, stmt->span));
+    call_by_jump(&c->callers, member_for(c, stmt->callee)->start, stmt->span, out);
     const Expr *value = stmt->target ? define_temporary(out, "returned", variable(callee->result)) : NULL;
     FOR_EACH_REVERSED (each, saved)
         PUSH(*out, device_stmt(DEVICE_RESTORE, 0, each, (ExprList){0}, stmt->span));
@@ -157,12 +145,12 @@ static Block joined_bodies(Cycle *c) {
             PUSH(out, go_to(c->returning, member->function->span));
     }
     PUSH(out, label_here(c->returning, c->current->function->span));
-    append_block(&out, c->returns);
+    append_block(&out, c->callers.returns);
     return remove_gotos(out);
 }
 
-static void drop_declaration(void *undeclared, const Stmt *stmt, const Stmt *original, Block *out) {
-    (void)undeclared, (void)original;
+static void drop_declaration(void *context, const Stmt *stmt, const Stmt *original, Block *out) {
+    (void)context, (void)original;
     if (stmt->kind != STMT_DECLARE)
         PUSH(*out, stmt);
 }
@@ -184,7 +172,7 @@ Function *without_recursion(Function *function) {
         return map_get(&made, function);
     Cycle c = {cycle_of(function), .returning = NEW(Label, .reason = "it returns")};
     Block body = {0};
-    c.return_to = define_temporary(&body, "return_to", zero_of(int32_type()));
+    c.callers.return_to = define_temporary(&body, "return_to", zero_of(int32_type()));
     member_for(&c, function);
     FOR_EACH (member, c.members)
         member->body = prepared_body(&c, member->function);

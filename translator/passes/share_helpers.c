@@ -4,6 +4,7 @@
 #include "ir/device.h"
 #include "ir/walk.h"
 #include "passes/call_graph.h"
+#include "passes/jumped_calls.h"
 #include "passes/passes.h"
 
 /* In nodes of expressions. A kernel that cannot tell its threads apart is a task, and its compilation matters more. */
@@ -16,9 +17,8 @@ struct Helper {
     Function *function;
     HelperList callees; /* one for each call */
     double own_size, size, copies;
-    const Expr *return_to; /* null unless it is shared */
-    Label *start;
-    Block returns;
+    Label *start; /* null unless it is shared */
+    Callers callers;
 };
 
 typedef struct {
@@ -48,15 +48,15 @@ static void measure(const Sharing *s) {
         helper->size = helper->own_size;
         helper->copies = helper == LAST(s->order);
         FOR_EACH (callee, helper->callees)
-            helper->size += callee->return_to ? CALL_SIZE : callee->size;
+            helper->size += callee->start ? CALL_SIZE : callee->size;
     }
     FOR_EACH_REVERSED (helper, s->order)
         FOR_EACH (callee, helper->callees)
-            callee->copies += helper->return_to ? 1 : helper->copies;
+            callee->copies += helper->start ? 1 : helper->copies;
 }
 
 static double saving(const Helper *helper) {
-    return helper->return_to ? 0 : (helper->copies - 1) * helper->size - helper->copies * CALL_SIZE;
+    return helper->start ? 0 : (helper->copies - 1) * helper->size - helper->copies * CALL_SIZE;
 }
 
 static bool share_another(Sharing *s) {
@@ -66,7 +66,7 @@ static bool share_another(Sharing *s) {
         best = saving(helper) > saving(best) ? helper : best;
     if (saving(best) < LEAST_SAVING)
         return false;
-    best->return_to = variable(new_temporary("return_to", int32_type(), best->function->span));
+    best->callers.return_to = variable(new_temporary("return_to", int32_type(), best->function->span));
     best->start = NEW(Label, .reason = "it calls a helper");
     PUSH(s->shared, best->function);
     return true;
@@ -80,27 +80,15 @@ static void jump_to_helper(void *context, const Stmt *stmt, const Stmt *original
         return;
     }
     Helper *helper = map_get(&s->helpers, stmt->callee);
-    Label *back = NEW(Label, .reason = "it calls a helper");
-    const Expr *number = integer_constant(int32_type(), helper->returns.count);
-    PUSH(helper->returns,
-         if_else(binary(OP_EQUAL, helper->return_to, number), block_of(go_to(back, stmt->span)), (Block){0}));
     FOR_EACH (argument, stmt->arguments)
         PUSH(*out, assign(variable(stmt->callee->parameters.items[argument_at]), argument));
-    PUSH(*out, assign(helper->return_to, number));
-    PUSH(*out, go_to(helper->start, stmt->span));
-    PUSH(*out, label_here(back, stmt->span));
+    call_by_jump(&helper->callers, helper->start, stmt->span, out);
     if (stmt->target)
         PUSH(*out, assign(stmt->target, variable(stmt->callee->result)));
 }
 
-/* A promise would outlast the call that made it. */
-static void jump_in_helper(void *context, const Stmt *stmt, const Stmt *original, Block *out) {
-    if (stmt->kind != STMT_EXTENT)
-        jump_to_helper(context, stmt, original, out);
-}
-
 static void declare_variables(const Helper *helper, Block *out) {
-    PUSH(*out, declare(helper->return_to->var));
+    PUSH(*out, declare(helper->callers.return_to->var));
     FOR_EACH (parameter, helper->function->parameters)
         PUSH(*out, declare(parameter));
     if (helper->function->result)
@@ -113,13 +101,13 @@ static Block joined_bodies(Sharing *s, Block kernel) {
           code = rewrite_block(&(Rewriter){s, NULL, jump_to_helper}, normalise(inline_calls_but(kernel, s->shared)));
     PUSH(code, go_to(end, (Span){0}));
     FOR_EACH_REVERSED (helper, s->order) { /* so that all calls of a helper are known by its turn */
-        if (!helper->return_to)
+        if (!helper->start)
             continue;
         Block body = normalise(inline_calls_but(inlinable(helper->function)->body, s->shared));
         declare_variables(helper, &declarations);
         PUSH(code, label_here(helper->start, helper->function->span));
-        append_block(&code, rewrite_block(&(Rewriter){s, NULL, jump_in_helper}, body));
-        append_block(&code, helper->returns);
+        append_block(&code, rewrite_block(&(Rewriter){s, NULL, jump_to_helper}, without_promises(body)));
+        append_block(&code, helper->callers.returns);
     }
     PUSH(code, label_here(end, (Span){0}));
     append_block(&declarations, structure_jumps(remove_gotos(code)));

@@ -143,38 +143,22 @@ static void find_test(void *context, const Stmt *stmt, const Stmt *original, Blo
     PUSH(*out, stmt->kind == STMT_LOOP ? with_test(stmt) : stmt);
 }
 
-static bool has_label(Block block) {
-    FOR_EACH (stmt, block)
-        if (stmt->is_label || has_label(stmt->body) || has_label(stmt->other))
-            return true;
-    return false;
-}
-
-static void decide_branch(void *context, const Stmt *stmt, const Stmt *original, Block *out) {
-    (void)context, (void)original;
-    if (stmt->kind == STMT_IF && stmt->value->kind == EXPR_CONSTANT && !has_label(block_of(stmt)))
-        append_block(out, stmt->value->integer ? stmt->body : stmt->other);
-    else
-        PUSH(*out, stmt);
-}
-
-Block decide_branches(Block block) { return rewrite_block(&(Rewriter){NULL, NULL, decide_branch}, block); }
-
 static void dissolve_block(void *context, const Stmt *stmt, const Stmt *original, Block *out) {
+    (void)context, (void)original;
     if (stmt->kind != STMT_BLOCK) {
-        decide_branch(context, stmt, original, out);
-    } else {
-        Jump jump = {.label = stmt->label};
-        Block body = stmt->label ? exit_by_skipping(&jump, stmt->body, false) : stmt->body;
-        if (jump.flag) {
-            PUSH(*out, declare(jump.flag));
-            PUSH(*out, assign(variable(jump.flag), zero_of(bool_type())));
-        }
-        append_block(out, body);
+        PUSH(*out, stmt);
+        return;
     }
+    Jump jump = {.label = stmt->label};
+    Block body = stmt->label ? exit_by_skipping(&jump, stmt->body, false) : stmt->body;
+    if (jump.flag) {
+        PUSH(*out, declare(jump.flag));
+        PUSH(*out, assign(variable(jump.flag), zero_of(bool_type())));
+    }
+    append_block(out, body);
 }
 
 Block structure_jumps(Block block) {
-    block = rewrite_block(&(Rewriter){NULL, NULL, dissolve_block}, block);
+    block = rewrite_block(&(Rewriter){NULL, NULL, dissolve_block}, decide_branches(block));
     return rewrite_block(&(Rewriter){NULL, NULL, find_test}, block);
 }

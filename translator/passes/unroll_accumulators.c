@@ -1,29 +1,24 @@
 /* `for (k = 0; k < 3; k++) sum[k] += ...` is three reductions, which shows once the loop is written out. */
 #include "ir/build.h"
 #include "ir/walk.h"
+#include "passes/counting_up.h"
 #include "passes/passes.h"
 
 enum { MOST_PASSES = 16, MOST_STATEMENTS = 256 };
 
 /* For `counter = first;` and then `while (counter < end) { ...; counter = counter + 1; }`. */
 static bool has_few_passes(const Stmt *start, const Stmt *loop, int64_t *first, int64_t *end) {
-    const Expr *test = loop->value, *counter = start->target;
-    if (start->kind != STMT_ASSIGN || counter->kind != EXPR_VARIABLE || start->value->kind != EXPR_CONSTANT ||
-        counter->type->kind != TYPE_INTEGER || counter->type->size < 4 || counter->var->is_addressed ||
-        loop->other.count || !loop->body.count || find_stmt(loop->body, STMT_BREAK) || test->kind != EXPR_BINARY ||
-        (test->op != OP_LESS && test->op != OP_LESS_EQUAL) || !same_expr(operand(test, 0), counter) ||
-        operand(test, 1)->kind != EXPR_CONSTANT)
+    const Expr *test = loop->value;
+    if (test->kind != EXPR_BINARY || (test->op != OP_LESS && test->op != OP_LESS_EQUAL) ||
+        operand(test, 1)->kind != EXPR_CONSTANT || !counts_up_from_constant(start, loop) ||
+        !same_expr(operand(test, 0), start->target) || find_stmt(loop->body, STMT_BREAK))
         return false;
-    const Stmt *step = LAST(loop->body);
-    VarList changed = changed_variables((Block){loop->body.items, loop->body.count - 1, 0});
     *first = start->value->integer;
     *end = operand(test, 1)->integer;
-    if (*first < 0 || *end <= *first || *end > MOST_PASSES)
+    if (*end <= *first || *end > MOST_PASSES)
         return false;
     *end += test->op == OP_LESS_EQUAL;
-    return step->kind == STMT_ASSIGN && same_expr(step->target, counter) && !CONTAINS(changed, counter->var) &&
-           same_expr(step->value, binary(OP_ADD, counter, integer_constant(counter->type, 1))) &&
-           (*end - *first) * all_statements(loop->body).count <= MOST_STATEMENTS;
+    return (*end - *first) * all_statements(loop->body).count <= MOST_STATEMENTS;
 }
 
 static bool stores_by_counter_alone(const Stmt *loop, const Var *counter, VarList changed) {

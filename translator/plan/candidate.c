@@ -1,5 +1,4 @@
 /* Takes one loop from normalised IR to a nest, or finds what stands in the way. */
-#include "analysis/dependence.h"
 #include "ir/device.h"
 #include "ir/liveness.h"
 #include "ir/verify.h"
@@ -20,17 +19,6 @@ void record_refusal(Planner *p, Span loop, Obstacle obstacle) {
     PUSH(p->plan->refusals, (Refusal){loop, obstacle.span, obstacle.message, obstacle.note_span, obstacle.note});
 }
 
-static const Stmt *own_break(Block block) {
-    FOR_EACH (stmt, block) {
-        const Stmt *found = stmt->kind == STMT_BREAK ? stmt : NULL;
-        if (stmt->kind == STMT_IF)
-            found = own_break(stmt->body) ? own_break(stmt->body) : own_break(stmt->other);
-        if (found)
-            return found;
-    }
-    return NULL;
-}
-
 static bool can_run_on_device(Block code, Obstacle *obstacle) {
     const Stmt *loop = LAST(code), *opaque = find_stmt(code, STMT_OPAQUE), *jump = find_stmt(code, STMT_EXIT);
     if (opaque) {
@@ -44,9 +32,9 @@ static bool can_run_on_device(Block code, Obstacle *obstacle) {
             return obstruct(obstacle, stmt->span, "this has a meaning only in a grid kernel");
     if (jump)
         return obstruct(obstacle, jump->span, "%s, so its iterations are not known beforehand", jump->label->reason);
-    jump = own_break(one_pass(loop));
-    if (jump)
-        return obstruct(obstacle, jump->span,
+    Block breaks = own_breaks(one_pass(loop));
+    if (breaks.count)
+        return obstruct(obstacle, breaks.items[0]->span,
                         "'break' ends it early, so its iterations are not known beforehand; "
                         "record the result and let the loop run on");
     const Var *hidden = find_unnameable(code);
@@ -96,43 +84,6 @@ static bool prepare_candidate(Candidate *c, Planner *p, Block code, Surroundings
         return obstruct(&c->obstacle, c->loop->span, "it changes nothing that is used afterwards");
     c->loop = c->subject.code.items[0];
     return has_plain_prologue(c);
-}
-
-/* By C's rules on the types through which an object may be changed. */
-static bool may_alias(const Type *written, const Type *read) {
-    return is_aggregate(written) || written->size == 1 || (written->kind == read->kind && written->size == read->size);
-}
-
-/* A loop's tests at the call see to a write through a lost pointer; a grid kernel has none. */
-static bool may_overwrite(const Subject *subject, const Access *write, const Access *read) {
-    if (!write->base)
-        return subject->must_run && !write->is_blurred && may_alias(write->expr->type, read->value->type);
-    return write->family == read->family && may_meet(read, write);
-}
-
-static bool find_unstable_loads(Subject *subject, const Run *run, LoopList tested) {
-    int before = subject->unstable.count;
-    FOR_EACH (read, run->accesses) {
-        if (read->is_stale && !CONTAINS(subject->unstable, read->expr))
-            PUSH(subject->unstable, read->expr);
-        if (!read->is_relied_on || read->is_on_host || !follows_a_store(read, tested))
-            continue;
-        FOR_EACH (write, run->accesses)
-            if (write->is_write && !write->is_on_host && read->base && !CONTAINS(subject->unstable, read->expr) &&
-                may_overwrite(subject, write, read))
-                PUSH(subject->unstable, read->expr);
-    }
-    return subject->unstable.count > before;
-}
-
-Run *analyse(Subject *subject) {
-    for (;;) {
-        Run *run = run_symbolically(subject);
-        find_axes(run);
-        /* A nest's tests see to the stores of other iterations. A grid's thread runs all passes of its loops. */
-        if (!find_unstable_loads(subject, run, subject->must_run ? (LoopList){0} : run->root->children))
-            return run;
-    }
 }
 
 static bool is_parallel(Candidate *c) {

@@ -85,13 +85,7 @@ static void promote_write(void *context, const Stmt *stmt, const Stmt *original,
         PUSH(*out, stmt);
         return;
     }
-    const Expr *value = stmt->value;
-    if (is_aggregate(value->type)) {
-        const Var *whole = new_temporary("value", value->type, value->span);
-        PUSH(*out, declare(whole));
-        PUSH(*out, assign(variable(whole), value));
-        value = variable(whole);
-    }
+    const Expr *value = is_aggregate(stmt->value->type) ? define_temporary(out, "value", stmt->value) : stmt->value;
     write_cells(context, original->target, value, out);
 }
 

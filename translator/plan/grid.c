@@ -2,7 +2,6 @@
 #include "plan/grid.h"
 
 #include "analysis/bounds.h"
-#include "analysis/limits.h"
 #include "ir/device.h"
 #include "passes/passes.h"
 

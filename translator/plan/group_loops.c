@@ -97,8 +97,7 @@ static bool is_for_the_group(const Stmt *stmt) {
     return false;
 }
 
-/* The threads' own statements from `*at` on, up to the next that the group runs as a whole. The condition of a
- * DEVICE_ANY is theirs too. */
+/* The threads' own statements from `*at` on, up to the next that the group runs as a whole. */
 static Block next_stretch(Block block, int *at) {
     Block stretch = {0};
     for (; *at < block.count && !is_for_the_group(block.items[*at]); ++*at)

@@ -6,13 +6,6 @@
 
 typedef enum { NEED_NOTHING, NEED_RESTRICT, NEED_APART, NEED_APART_OR_IN_PLACE, NEED_ORDER } Need;
 
-bool follows_a_store(const Access *read, LoopList parallel) {
-    for (const Loop *loop = read->context->loop; loop->parent; loop = loop->parent)
-        if (!CONTAINS(parallel, loop) && has_store(one_pass(loop->stmt)))
-            return true;
-    return read->follows_store;
-}
-
 static const Var *object_of(const Access *access) {
     return access->base && access->base->var ? access->base->var->object : NULL;
 }
@@ -149,7 +142,7 @@ static bool is_half_of_update(const Candidate *c, const Access *access, const St
 }
 
 /* Makes atomic all that may meet this write, if all of that updates in one way. */
-static bool make_atomic(Candidate *c, Access *write) {
+static bool group_updates(Candidate *c, Access *write) {
     const Stmt *model = write->bins || write->is_on_host ? NULL : as_update(write->stmt);
     AccessList group = {0};
     FOR_EACH (access, c->run->accesses) {
@@ -213,7 +206,7 @@ static void find_updates(Candidate *c) {
     FOR_EACH (box, c->footprint.boxes) {
         Access *write = (Access *)box->access;
         if (write->is_write && !write->is_on_host && as_update(write->stmt) && updates_may_collide(c, write))
-            make_atomic(c, write);
+            group_updates(c, write);
     }
 }
 

@@ -1,5 +1,6 @@
 /* Runs a loop's first iteration on the host, where only that one is special: `i ? out[i - 1] : 0`, or a minimum that
  * starts with `best < 0 ||`. */
+#include "passes/counting_up.h"
 #include "passes/passes.h"
 #include "plan/regions.h"
 
@@ -57,24 +58,12 @@ static const Expr *find_sentinel(const Peeling *p) {
     return NULL;
 }
 
-static bool counts_up_from_constant(Peeling *p, Block code) {
-    const Stmt *start = code.count > 1 ? code.items[code.count - 2] : NULL, *loop = LAST(code);
-    if (!start || start->kind != STMT_ASSIGN || start->target->kind != EXPR_VARIABLE ||
-        start->target->type->kind != TYPE_INTEGER || start->value->kind != EXPR_CONSTANT || start->value->integer < 0 ||
-        start->target->type->size < 4 || loop->other.count || !loop->body.count)
-        return false;
-    *p = (Peeling){.counter = start->target, .first = start->value, .loop = loop};
-    const Stmt *step = LAST(loop->body);
-    VarList changed = changed_variables((Block){loop->body.items, loop->body.count - 1, 0});
-    return step->kind == STMT_ASSIGN && same_expr(step->target, p->counter) && !CONTAINS(changed, p->counter->var) &&
-           same_expr(step->value, binary(OP_ADD, p->counter, integer_constant(p->counter->type, 1)));
-}
-
 Region *plan_peeling(Planner *planner, Block code, Surroundings around) {
-    Peeling p;
-    if (!counts_up_from_constant(&p, code) || addressed_variables(code).count ||
-        is_in_memory(planner, p.counter->var) || find_stmt(p.loop->body, STMT_LOOP))
+    const Stmt *start = code.count > 1 ? code.items[code.count - 2] : NULL, *loop = LAST(code);
+    if (!start || !counts_up_from_constant(start, loop) || addressed_variables(code).count ||
+        is_in_memory(planner, start->target->var) || find_stmt(loop->body, STMT_LOOP))
         return NULL;
+    Peeling p = {.counter = start->target, .first = start->value, .loop = loop};
     p.sentinel = find_sentinel(&p);
     if (p.sentinel && is_in_memory(planner, operand(p.sentinel, 0)->var))
         return NULL;

@@ -3,6 +3,7 @@
 #define KILN_PLAN_PLANNER_H
 
 #include "analysis/algebra.h"
+#include "analysis/analyse.h"
 #include "analysis/axes.h"
 #include "analysis/folds.h"
 #include "ir/build.h"
@@ -108,8 +109,6 @@ void warn_of_no_loop(const Function *function, Diagnostics *diagnostics);
 bool prints(Block code);
 
 /* candidate.c */
-/* Runs the subject, and runs it again until no load that it relies on is one of what it stores. */
-Run *analyse(Subject *subject);
 Nest *plan_nest(Planner *p, Block code, Surroundings around, Obstacle *obstacle);
 
 /* carried.c */
@@ -126,7 +125,6 @@ bool is_tail_tested(const Stmt *loop);
 
 /* pairs.c */
 bool are_distinct_objects(const Access *a, const Access *b);
-bool follows_a_store(const Access *read, LoopList parallel);
 /* Finds the tests that make `c->parallel` independent. With `may_update`, conflicting updates become atomic. */
 bool find_tests(Candidate *c, bool may_update);
 TestList tests_of_reliance(const Footprint *footprint);

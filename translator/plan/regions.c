@@ -57,22 +57,10 @@ static void loosen_break(void *context, const Stmt *stmt, const Stmt *original, 
          stmt->kind == STMT_BREAK && CONTAINS(*(Block *)context, original) ? labelled_block(NULL, (Block){0}) : stmt);
 }
 
-static void add_own_breaks(Block *breaks, Block block) {
-    FOR_EACH (stmt, block) {
-        if (stmt->kind == STMT_BREAK)
-            PUSH(*breaks, stmt);
-        if (stmt->kind == STMT_IF) {
-            add_own_breaks(breaks, stmt->body);
-            add_own_breaks(breaks, stmt->other);
-        }
-    }
-}
-
 void plan_region_syncs(Planner *p, PieceList pieces) {
     FOR_EACH (piece, pieces) {
         const Stmt *stmt = LAST(piece->code);
-        Block breaks = {0};
-        add_own_breaks(&breaks, piece->code);
+        Block breaks = own_breaks(piece->code);
         if (piece->has_parts) {
             piece->sync = plan_sync(
                 p, block_of(assign(variable(new_temporary("value", bool_type(), stmt->span)), stmt->value)), false);

@@ -40,6 +40,14 @@ typedef struct Access {
 } Access;
 typedef LIST(Access *) AccessList;
 
+/* The host's variable whose address a base is; else null. */
+static inline const Var *host_object_of(const Atom *base) { return base && base->var ? base->var->object : NULL; }
+
+/* 0 if there is no object, or its size is not known. */
+static inline int64_t known_size(const Var *object) {
+    return object && !object->is_open_ended ? object->type->size : 0;
+}
+
 static inline bool is_restricted(const Access *access) {
     return access->base && access->base->var && access->base->var->is_restrict;
 }

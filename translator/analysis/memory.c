@@ -81,7 +81,7 @@ static AtomList likely_bases(const Machine *m, const Expr *pointer) {
         return bases;
     FOR_EACH (input, origin.inputs) {
         Atom *base = base_of(settled_value(m->run, input));
-        if (!base || (origin.inputs.count > 1 && !(input->object && input->object->type->size > 0)))
+        if (!base || (origin.inputs.count > 1 && !known_size(input->object)))
             return (AtomList){0};
         PUSH(bases, base);
     }
@@ -93,9 +93,9 @@ static AtomList likely_bases(const Machine *m, const Expr *pointer) {
 }
 
 static bool is_blurred(const Machine *m, const Atom *base) {
-    const Var *object = base && base->var ? base->var->object : NULL;
+    const Var *object = host_object_of(base);
     return !m->is_on_host && m->subject->blurred.count &&
-           (!base || (object && object->type->size > 0 && map_get(&m->subject->blurred, object)));
+           (!base || (known_size(object) && map_get(&m->subject->blurred, object)));
 }
 
 static void blur(const Machine *m, Access *access) {

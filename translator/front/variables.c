@@ -86,11 +86,17 @@ static bool holds_labels(CXCursor definition) {
     return false;
 }
 
+static bool has_flexible_member(CXType type) {
+    CursorList fields = type.kind == CXType_Record ? fields_of(type) : (CursorList){0};
+    return fields.count && type_of_cursor(LAST(fields)).kind == CXType_IncompleteArray;
+}
+
 static void describe_global(const Lowering *l, Var *var, CXCursor declaration) {
     CXCursor definition = clang_getCursorDefinition(declaration);
     declaration = clang_Cursor_isNull(definition) ? declaration : definition;
     var->type = object_type(l->front, type_of_cursor(declaration));
     var->storage = STORAGE_GLOBAL;
+    var->is_open_ended = has_flexible_member(type_of_cursor(declaration));
     var->naming = naming_of(l, declaration);
     /* Generated C cannot reach another file's static variable, but a copy will do for one that never changes. */
     bool is_foreign = l->unit->kind == UNIT_HELPERS && var->naming == NAMED_NOWHERE;

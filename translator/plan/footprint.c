@@ -104,11 +104,11 @@ static bool is_filter_output(const Box *box) {
 /* A search through a variable, as for the end of a table, stays within it. Gives the last index, or null. Without that,
  * the other members would be taken for pointers too. */
 static const Poly *last_in_table(const Access *access) {
-    const Var *object = access->base->var ? access->base->var->object : NULL;
+    const Var *object = host_object_of(access->base);
     int64_t member = 0, stride = 0;
-    if (!object || object->type->size <= 0 || !access->is_used || access->expr->type != pointer_type() ||
-        access->axes.count != 2 || !is_number(access->axes.items[0].subscript, &member) ||
-        !is_number(access->axes.items[1].stride, &stride) || member < 0 || member + access->size > stride)
+    if (!known_size(object) || !access->is_used || access->expr->type != pointer_type() || access->axes.count != 2 ||
+        !is_number(access->axes.items[0].subscript, &member) || !is_number(access->axes.items[1].stride, &stride) ||
+        member < 0 || member + access->size > stride)
         return NULL;
     return constant((object->type->size - member - access->size) / stride);
 }
@@ -141,8 +141,8 @@ static void bound_axes(Box *box, Bounder *bounder) {
 
 static void bound_by_promises(Box *box, Bounder *bounder) {
     const Access *access = box->access;
-    const Var *object = access->base->var ? access->base->var->object : NULL;
-    if (object && object->type->size > 0 && !box->is_exact && (object->type->kind == TYPE_ARRAY || !box->axes.count)) {
+    const Var *object = host_object_of(access->base);
+    if (known_size(object) && !box->is_exact && (object->type->kind == TYPE_ARRAY || !box->axes.count)) {
         box->begin = box->begin ? box->begin : constant(0);
         box->end = box->end ? least(box->end, constant(object->type->size)) : constant(object->type->size);
     } else if (!box->axes.count) {
@@ -258,7 +258,7 @@ void choose_extents(Planner *p, Footprint *footprint) {
                                               !access->is_used && is_data_dependent(access));
         box->takes_extent = access->base && !access->table && is_wanted && has_extent(p, access->base);
         p->function->declares_extents |= box->takes_extent || !access->base;
-        if (is_wanted && access->base && access->base->var && access->base->var->object && box->begin && box->end)
+        if (is_wanted && host_object_of(access->base) && box->begin && box->end)
             box->axes.count = 0; /* the variable's own size saves the scan */
     }
 }

@@ -54,8 +54,8 @@ static Bounds declared_bounds(Assembly *a, Atom *base) {
 }
 
 Bounds bounds_of_base(Assembly *a, Atom *base) {
-    if (base->var && base->var->object && base->var->object->type->size > 0)
-        return (Bounds){variable(base->var), integer_constant(int64_type(), base->var->object->type->size)};
+    if (known_size(host_object_of(base)))
+        return (Bounds){variable(base->var), integer_constant(int64_type(), known_size(host_object_of(base)))};
     /* A pointer with no extent may lie within another's. A function that declares none goes by its caller's. */
     const Planner *p = a->c->planner;
     bool may_have_one = !base->loop && (!p->extents.count || has_extent(p, base));

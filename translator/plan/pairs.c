@@ -6,12 +6,8 @@
 
 typedef enum { NEED_NOTHING, NEED_RESTRICT, NEED_APART, NEED_APART_OR_IN_PLACE, NEED_ORDER } Need;
 
-static const Var *object_of(const Access *access) {
-    return access->base && access->base->var ? access->base->var->object : NULL;
-}
-
 bool are_distinct_objects(const Access *a, const Access *b) {
-    const Var *first = object_of(a), *second = object_of(b);
+    const Var *first = host_object_of(a->base), *second = host_object_of(b->base);
     if ((first && first->value) || (second && second->value))
         return true;
     return first && second && first != second && !equal(first->name, second->name);
@@ -232,7 +228,7 @@ bool find_tests(Candidate *c, bool may_update) {
     FOR_EACH (box, c->footprint.boxes)
         ((Access *)box->access)->is_exclusive =
             box->access->is_write &&
-            (CONTAINS(c->exclusive, box->access->expr) || CONTAINS(c->copied_back, object_of(box->access)));
+            (CONTAINS(c->exclusive, box->access->expr) || CONTAINS(c->copied_back, host_object_of(box->access->base)));
     if (may_update)
         find_updates(c);
     if (judge_all(c))

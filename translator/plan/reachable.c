@@ -30,7 +30,7 @@ static void add_literals(Nest *nest, const Poly *address, const Expr *value) {
 /* A global pointer that never changes leads into the object that it starts with. */
 static void bound_by_target(const Nest *nest, const Var *pointer) {
     if (pointer->type != pointer_type() || !pointer->never_changes || pointer->targets.count != 1 ||
-        pointer->targets.items[0]->type->size <= 0)
+        !known_size(pointer->targets.items[0]))
         return;
     FOR_EACH (box, nest->footprint.boxes)
         box->takes_extent |=
@@ -52,7 +52,7 @@ static void add_objects(Assembly *a) {
         const Var *address = address_variable(a->c->planner, object);
         const Poly *pointer = settled_value(a->c->run, address);
         ADD_ONCE(a->nest->footprint.inputs, address);
-        if (object->type->size > 0)
+        if (known_size(object))
             PUSH(a->nest->reachable, (Reachable){pointer, constant(object->type->size)});
         if (object->initial)
             add_literals(a->nest, pointer, object->initial);

@@ -37,7 +37,7 @@ static int covering_loop(Planner *p, Block code, const Var *var, bool *is_all_wr
     const Run *run = analyse(&subject);
     AccessList accesses = {0};
     FOR_EACH (access, run->accesses) {
-        if (access->base && access->base->var && access->base->var->object == var)
+        if (host_object_of(access->base) == var)
             PUSH(accesses, access);
         else if (!access->base)
             return -1;
@@ -139,7 +139,7 @@ Block privatise_scratch(Candidate *c, Block code, Surroundings around) {
     FOR_EACH (var, mentioned)
         if (is_aggregate(var->type) && !CONTAINS(declared, var) && !CONTAINS(before, var) &&
             (CONTAINS(changed, var) || CONTAINS(addressed, var)) && var->storage != STORAGE_CONSTANT && !var->value &&
-            var->type->size > 0 && var->type->size <= LARGEST_PRIVATE_ARRAY)
+            known_size(var) && var->type->size <= LARGEST_PRIVATE_ARRAY)
             code = privatise_if_scratch(c, code, around, var);
     return code;
 }

@@ -83,7 +83,7 @@ static const Var *freed_variable(const Planner *p, Block code) {
 }
 
 static bool may_be_on_device(const Planner *p, const Access *access) {
-    const Var *object = access->base && access->base->var ? access->base->var->object : NULL;
+    const Var *object = host_object_of(access->base);
     if (!object)
         return true;
     return !object->value &&

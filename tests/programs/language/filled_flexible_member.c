@@ -1,0 +1,34 @@
+// An initialiser may make a static struct larger than its type, so the type's size bounds no access to it.
+// flags: --check
+// parallel: by_counter 3000
+// warning: reaches
+// may-refuse: reaches
+#include <kiln.h>
+#include <stdio.h>
+
+enum { N = 3000 };
+
+static struct {
+    int count;
+    int items[];
+} run = {N, {[N - 1] = 7}};
+
+KILN_COMPUTE int by_counter(void) {
+    int sum = 0;
+    for (int i = 0; i < run.count; i++)
+        sum += run.items[i];
+    return sum;
+}
+
+KILN_COMPUTE int by_position(int n, const float *at) {
+    int sum = 0;
+    for (int i = 0; i < n; i++)
+        sum += run.items[(int)at[i]]; /* here */
+    return sum;
+}
+
+int main(void) {
+    run.items[5] = 1;
+    printf("%d\n", by_counter());
+    printf("%d\n", by_position(3, (const float[]){5, N - 1, N - 1}));
+}

@@ -97,6 +97,27 @@ static bool is_parallel(Candidate *c) {
     return classify_variables(c) && choose_parallel_loops(c);
 }
 
+static void try_rewrite(Candidate *c, bool (*rewrite)(Candidate *c)) {
+    Candidate trial = *c;
+    trial.folds.count = trial.folds.capacity = 0;
+    int refusals = c->planner->plan->refusals.count;
+    if (rewrite(&trial) && is_parallel(&trial))
+        *c = trial;
+    c->planner->plan->refusals.count = refusals;
+}
+
+/* An assertion hides the obstacle by which updates in disguise are found. They may run in any order, as it says, but
+ * not at the same time. */
+static void reveal_updates(Candidate *c) {
+    bool is_asserted = false;
+    FOR_EACH (loop, c->parallel)
+        is_asserted |= loop->stmt->is_asserted;
+    if (!is_asserted)
+        return;
+    try_rewrite(c, rewrite_spread_scatters);
+    try_rewrite(c, rewrite_extremes_of_bins);
+}
+
 Nest *plan_nest(Planner *p, Block code, Surroundings around, Obstacle *obstacle) {
     Candidate c;
     if (!prepare_candidate(&c, p, code, around)) {
@@ -112,5 +133,6 @@ Nest *plan_nest(Planner *p, Block code, Surroundings around, Obstacle *obstacle)
             return NULL;
         }
     }
+    reveal_updates(&c);
     return build_nest(&c);
 }

@@ -118,6 +118,9 @@ VarList scanned_variables(const Candidate *c);
 
 /* recurrences.c: rewrites a loop whose obstacle is a fold in disguise. Returns false if it is none. */
 bool rewrite_recurrence(Candidate *c);
+/* Two of its rewrites, for stores that the data places. These need no obstacle. */
+bool rewrite_spread_scatters(Candidate *c);
+bool rewrite_extremes_of_bins(Candidate *c);
 
 /* parallel.c */
 bool choose_parallel_loops(Candidate *c);

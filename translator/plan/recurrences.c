@@ -198,7 +198,7 @@ static void make_extreme_atomic(void *context, const Stmt *stmt, const Stmt *ori
 }
 
 /* if (v > best[k]) best[k] = v; */
-static bool rewrite_extremes_of_bins(Candidate *c) {
+bool rewrite_extremes_of_bins(Candidate *c) {
     Extremes e = {c, false};
     Block code = rewrite_block(&(Rewriter){&e, NULL, make_extreme_atomic}, c->subject.code);
     if (e.has_changed)
@@ -208,12 +208,27 @@ static bool rewrite_extremes_of_bins(Candidate *c) {
 
 static bool is_update(const Stmt *stmt) { return as_update(stmt) || as_atomic_extreme(stmt); }
 
-static bool rewrite_spread_update(Candidate *c) {
-    if (as_update(c->obstacle.write->stmt) || c->has_gathered_updates)
+static bool rewrite_spread_update(Candidate *c, const Access *write) {
+    if (as_update(write->stmt) || c->has_gathered_updates)
         return false;
     c->has_gathered_updates = true;
     replace_loop(c, remove_dead_code(gather_updates(c->subject.code, is_update), c->live, true));
     return true;
+}
+
+static bool is_also_read(const Candidate *c, const Access *write) {
+    FOR_EACH (read, c->run->accesses)
+        if (!read->is_write && read->family == write->family)
+            return true;
+    return false;
+}
+
+bool rewrite_spread_scatters(Candidate *c) {
+    FOR_EACH (write, c->run->accesses)
+        if (write->is_write && write->base && !write->is_on_host && !write->expr->is_atomic && !is_in_frame(write) &&
+            is_data_dependent(write) && is_also_read(c, write) && rewrite_spread_update(c, write))
+            return true;
+    return false;
 }
 
 bool rewrite_recurrence(Candidate *c) {
@@ -226,5 +241,5 @@ bool rewrite_recurrence(Candidate *c) {
     }
     return c->obstacle.write &&
            (rewrite_previous_element(c, c->obstacle.write, c->obstacle.other) || rewrite_branchless_filter(c) ||
-            rewrite_extremes_of_bins(c) || rewrite_spread_update(c));
+            rewrite_extremes_of_bins(c) || rewrite_spread_update(c, c->obstacle.write));
 }

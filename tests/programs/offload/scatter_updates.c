@@ -18,6 +18,7 @@
 // parallel: range_of_each 16384
 // parallel: nearest_and_count 16384
 // parallel: pooled 16384
+// parallel: asserted_in_disguise 16384
 #include "../core/parts/arrays.h"
 
 #include <kiln.h>
@@ -175,6 +176,16 @@ KILN_COMPUTE void pooled(int n, int *a, int *c) {
         c[i / 8] = c[i / 8] < a[i] ? c[i / 8] : a[i];
 }
 
+KILN_COMPUTE void asserted_in_disguise(int n, int *b, int *c, float *y, float *z) {
+    KILN_PARALLEL
+    for (int i = 0; i < n; i++) {
+        int k = b[i] & 3;
+        float so_far = z[k];
+        z[k] = so_far + y[i];
+        c[k] = larger(c[k], i * 7919 % n);
+    }
+}
+
 int main(void) {
     for (Arrays d = {0}; next_shape(&d);) {
         RUN(d, clamped_bins(d.n, d.side, d.c, d.x));
@@ -196,5 +207,6 @@ int main(void) {
         RUN(d, range_of_each(d.n, d.a, d.b, d.c));
         RUN(d, nearest_and_count(d.n, d.b, d.c, d.x, d.z));
         RUN(d, pooled(d.n, d.a, d.c));
+        RUN(d, asserted_in_disguise(d.n, d.b, d.c, d.y, d.z));
     }
 }

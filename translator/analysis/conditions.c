@@ -26,8 +26,19 @@ bool assume(Machine *m, const Context *context, const Poly *condition) {
     return assume_by_scanning(m, context, condition, m->run->accesses);
 }
 
+/* One of 2^63 or more, which the host's signed arithmetic cannot hold. */
+static bool has_huge_constant(const Poly *p) {
+    AtomList atoms = atoms_of(p, true);
+    FOR_EACH (atom, atoms)
+        if (atom->kind == ATOM_WRAP && atom->type->size == 8 && is_number(atom->a, NULL))
+            return true;
+    return false;
+}
+
 /* Data that is only compared is often meant to wrap, and a wrong guess would cost the loop its parallelism. */
 static bool assume_no_wrap(Machine *m, const Poly *fits, bool is_address) {
+    if (!is_address && has_huge_constant(fits))
+        return false;
     return assume_by_scanning(m, m->context, fits, is_address || m->test ? m->run->accesses : (AccessList){0});
 }
 

@@ -16,6 +16,7 @@ static Hash wide_integers(unsigned x) {
     Hash hash = halves(a + (Wide)b);
     MIX(halves(a << x % 128)), MIX(halves((Wide)((__int128)a >> x % 128))), MIX(halves(a % (a >> x % 97 | 1)));
     MIX(halves((Wide)((__int128)a / b))), MIX(b < (__int128)a), MIX(halves((Wide)((double)a / 4)));
+    MIX(halves((Wide)(b / 3)));
     switch (b) {
     case -7: MIX(1); break;
     default: MIX(2);

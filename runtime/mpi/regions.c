@@ -91,13 +91,13 @@ static kiln_status list_cell(Division *division, int cell, bool *is_known) {
 
 /* They come in the order of the accesses, which unlike that of their addresses is the same on all ranks. */
 static bool list_merges(Division *division) {
-    bool is_aligned = kiln_list_merges(&division->run->main.footprint.pieces, &division->merges);
+    bool is_possible = kiln_list_merges(&division->run->main.footprint.pieces, &division->merges);
     for (size_t i = 0; i < division->merges.count; i++) {
         const Merge *merge = &division->merges.at[i];
         mix(division, merge->span.begin - merge->pointer);
         mix(division, span_size(merge->span));
     }
-    return is_aligned;
+    return is_possible;
 }
 
 kiln_status kiln_list_regions(Division *division) {

@@ -16,24 +16,34 @@ static Rule rule_of(unsigned flags) {
                   (kiln_rt_number_kind)(flags >> KILN_RT_KIND_SHIFT & 15), flags >> KILN_RT_SIZE_SHIFT & 15};
 }
 
+/* As where the members of a struct are updated in different ways. A few iterations may keep clear of each other, but it
+ * is the whole nest's hulls that are merged. */
+static bool meets_another_rule(const Merges *merges, const Piece *piece) {
+    for (size_t i = 0; i < merges->count; i++)
+        if (merges->at[i].flags != merge_flags_of(piece) && span_overlaps(merges->at[i].span, piece->hull))
+            return true;
+    return false;
+}
+
 bool kiln_list_merges(const Pieces *pieces, Merges *merges) {
     Spans listed = {0}, fresh = {0};
-    bool is_aligned = true;
+    bool is_possible = true;
     for (const Piece *piece = pieces->at; piece < pieces->at + pieces->count; piece++) {
         if (!piece_is_merged(piece) || !piece_is_written(piece))
             continue;
+        is_possible &= !meets_another_rule(merges, piece);
         fresh.count = 0;
         kiln_spans_add(&fresh, piece->hull);
         kiln_spans_remove_all(&fresh, &listed);
         kiln_spans_add(&listed, piece->hull);
         for (size_t i = 0; i < fresh.count; i++) {
-            is_aligned &= ((fresh.at[i].begin | fresh.at[i].end) & (rule_of(piece->flags).size - 1)) == 0;
+            is_possible &= ((fresh.at[i].begin | fresh.at[i].end) & (rule_of(piece->flags).size - 1)) == 0;
             PUSH(*merges, (Merge){fresh.at[i], piece->pointer, merge_flags_of(piece)});
         }
     }
     kiln_spans_free(&listed);
     kiln_spans_free(&fresh);
-    return is_aligned;
+    return is_possible;
 }
 
 /* ---- One number, as its bits. Kiln's targets are little-endian. ---- */

@@ -16,7 +16,7 @@ typedef VECTOR(Merge) Merges;
 static inline bool piece_is_merged(const Piece *piece) { return piece->flags & KILN_RT_MERGES; }
 static inline unsigned merge_flags_of(const Piece *piece) { return piece->flags & KILN_RT_MERGE_BITS; }
 
-/* In the pieces' order, with no byte twice. False if some number is misaligned. */
+/* In the pieces' order, with no byte twice. False if some number is misaligned, or two rules meet. */
 bool kiln_list_merges(const Pieces *pieces, Merges *merges);
 
 /* Each of these takes `size` bytes of a merge's numbers. A contribution has the same form as they do. */

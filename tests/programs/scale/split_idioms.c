@@ -19,6 +19,18 @@ KILN_COMPUTE void bump(int n, unsigned *words) {
         words[i] = words[i] * 5 + 1;
 }
 
+typedef struct {
+    int count, flags;
+} Tally;
+
+/* Each iteration's members lie apart from the others', but those of all iterations interleave. */
+KILN_COMPUTE void tally(int n, const int *to, Tally *tallies) {
+    for (int i = 0; i < n; i++) {
+        tallies[to[i]].flags |= 4;
+        tallies[to[i]].count += 3;
+    }
+}
+
 int main(void) {
     RUN_IDIOMS((void), stdout);
     enum { FEW = 5000 };
@@ -28,4 +40,7 @@ int main(void) {
     KILN_LAUNCH(bump(FEW, x), .device = "vulkan");
     kiln_release(x);
     printf("%u\n", hash(x, sizeof x));
+    Tally tallies[] = {{1, 1}, {1, 1}, {1, 1}, {1, 1}};
+    tally(4, (const int[]){2, 0, 3, 1}, tallies);
+    printf("%u\n", hash(tallies, sizeof tallies));
 }

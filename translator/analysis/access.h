@@ -45,7 +45,7 @@ static inline const Var *host_object_of(const Atom *base) { return base && base-
 
 /* 0 if there is no object, or its size is not known. */
 static inline int64_t known_size(const Var *object) {
-    return object && !object->is_open_ended ? object->type->size : 0;
+    return !object ? 0 : object->is_open_ended ? object->filled_size : object->type->size;
 }
 
 static inline bool is_restricted(const Access *access) {

@@ -35,9 +35,11 @@ static bool has_elements(CXType type) { return is_array(type) || type.kind == CX
 
 static bool has_parts(const Object *object) { return has_elements(object->type) || object->type.kind == CXType_Record; }
 
+static bool is_flexible(const Object *object) { return object->type.kind == CXType_IncompleteArray; }
+
 static bool is_full(const Object *object) {
     if (has_elements(object->type))
-        return object->next >= clang_getNumElements(object->type);
+        return !is_flexible(object) && object->next >= clang_getNumElements(object->type);
     return object->next >= object->fields.count || (is_union(object->type) && object->next > 0);
 }
 
@@ -139,8 +141,7 @@ static bool read_item(Reader r, Path *path, CXCursor item) {
     }
     while (path->count > 1 && is_full(LAST(*path)))
         path->count--;
-    /* Compilers ignore what is in excess. A flexible member's elements lie outside the type. */
-    return is_full(LAST(*path)) ? LAST(*path)->type.kind != CXType_IncompleteArray : read_next(r, path, item);
+    return is_full(LAST(*path)) || read_next(r, path, item); /* compilers ignore what is in excess */
 }
 
 /* As gcc and clang do, an item takes its value before the side effects of those after it. */
@@ -172,7 +173,8 @@ static bool read_whole(Reader r, Object *object, CXCursor cursor) {
                                                       : convert_value(r.l, read_value(r, cursor), type);
         if (has_expr(object->value, EXPR_VARIABLE) && object->value->kind != EXPR_ADDRESS)
             PUSH(*r.pending, object);
-        return object->type.kind != CXType_IncompleteArray;
+        object->next = is_flexible(object) ? clang_getArraySize(type_of_cursor(bare(cursor))) : 0;
+        return true;
     }
     CursorList items = operands_of(cursor);
     if (items.count && (!has_parts(object) || is_string_for(object, items.items[0])))
@@ -220,9 +222,30 @@ static const Expr *assemble(Lowering *l, const Object *object, const Expr *befor
     return whole;
 }
 
+/* The elements that a struct's flexible member was given, which lie outside its type. */
+static int64_t flexible_length(const Object *object) {
+    const Object *last = object->parts.count ? LAST(object->parts) : NULL;
+    if (!last || !is_flexible(last))
+        return 0;
+    return last->next > last->parts.count ? last->next : last->parts.count;
+}
+
+int64_t filled_size(const Lowering *outer, CXCursor definition) {
+    CXCursor initialiser = clang_Cursor_getVarDeclInitializer(definition);
+    Lowering l = {.front = outer->front, .unit = outer->unit, .definition = definition, .out = &(Block){0}};
+    Object *object = new_object(type_of_cursor(definition));
+    if (clang_Cursor_isNull(initialiser) || !read_whole((Reader){&l, &(ObjectList){0}, NULL}, object, initialiser))
+        return 0;
+    CXCursor member = LAST(object->fields);
+    int64_t size = clang_Type_getSizeOf(object->type),
+            element_size = clang_Type_getSizeOf(pointee_of(type_of_cursor(member)));
+    int64_t end = clang_Cursor_getOffsetOfField(member) / 8 + flexible_length(object) * element_size;
+    return end > size ? end : size;
+}
+
 const Expr *lower_initialiser(Lowering *l, CXCursor initialiser, CXType type) {
     Object *object = new_object(type);
-    if (read_whole((Reader){l, &(ObjectList){0}, NULL}, object, initialiser))
+    if (read_whole((Reader){l, &(ObjectList){0}, NULL}, object, initialiser) && !flexible_length(object))
         return assemble(l, object, NULL);
     unsupported(l, initialiser, "this form of initialiser is not supported in kernels");
     return new_local(l, "unknown", object_type(l->front, type), span_of(initialiser));

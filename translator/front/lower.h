@@ -98,6 +98,8 @@ bool is_only_read(Unit *unit, CXCursor variable);
 
 /* initialisers.c */
 const Expr *lower_initialiser(Lowering *l, CXCursor initialiser, CXType type);
+/* The bytes of a static struct whose initialiser may fill its flexible member; 0 if that cannot be read. */
+int64_t filled_size(const Lowering *outer, CXCursor definition);
 
 /* designators.c: 2 if the next two designators are one range, 1 if the next stands alone, 0 if that cannot be seen. */
 int count_range_ends(Lowering *l, const CXCursor *designators, const CXCursor *value, CXType array);

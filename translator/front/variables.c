@@ -97,6 +97,7 @@ static void describe_global(const Lowering *l, Var *var, CXCursor declaration) {
     var->type = object_type(l->front, type_of_cursor(declaration));
     var->storage = STORAGE_GLOBAL;
     var->is_open_ended = has_flexible_member(type_of_cursor(declaration));
+    var->filled_size = var->is_open_ended ? filled_size(l, declaration) : 0;
     var->naming = naming_of(l, declaration);
     /* Generated C cannot reach another file's static variable, but a copy will do for one that never changes. */
     bool is_foreign = l->unit->kind == UNIT_HELPERS && var->naming == NAMED_NOWHERE;

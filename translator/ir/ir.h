@@ -54,6 +54,7 @@ typedef struct Var {
     bool is_function;        /* a global that only has an address */
     bool never_changes;      /* a global that is const, or only read */
     bool is_open_ended;      /* a global with a flexible array member, which its initialiser may fill */
+    int64_t filled_size;     /* of such a global; 0 if its initialiser cannot be seen */
     bool is_temporary;       /* has no counterpart in the source */
     bool is_addressed;       /* somewhere in its function, so a part that never takes the address may still use it */
     bool is_restrict;

@@ -110,7 +110,7 @@ static const Poly *last_in_table(const Access *access) {
         !is_number(access->axes.items[0].subscript, &member) || !is_number(access->axes.items[1].stride, &stride) ||
         member < 0 || member + access->size > stride)
         return NULL;
-    return constant((object->type->size - member - access->size) / stride);
+    return constant((known_size(object) - member - access->size) / stride);
 }
 
 static void bound_axes(Box *box, Bounder *bounder) {
@@ -144,7 +144,7 @@ static void bound_by_promises(Box *box, Bounder *bounder) {
     const Var *object = host_object_of(access->base);
     if (known_size(object) && !box->is_exact && (object->type->kind == TYPE_ARRAY || !box->axes.count)) {
         box->begin = box->begin ? box->begin : constant(0);
-        box->end = box->end ? least(box->end, constant(object->type->size)) : constant(object->type->size);
+        box->end = box->end ? least(box->end, constant(known_size(object))) : constant(known_size(object));
     } else if (!box->axes.count) {
         box->begin = lower_bound(bounder, access->context, access->extent_begin);
         box->end = upper_bound(bounder, access->context, access->extent_end);

@@ -53,7 +53,7 @@ static void add_objects(Assembly *a) {
         const Poly *pointer = settled_value(a->c->run, address);
         ADD_ONCE(a->nest->footprint.inputs, address);
         if (known_size(object))
-            PUSH(a->nest->reachable, (Reachable){pointer, constant(object->type->size)});
+            PUSH(a->nest->reachable, (Reachable){pointer, constant(known_size(object))});
         if (object->initial)
             add_literals(a->nest, pointer, object->initial);
         bound_by_target(a->nest, object);

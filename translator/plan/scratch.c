@@ -139,7 +139,7 @@ Block privatise_scratch(Candidate *c, Block code, Surroundings around) {
     FOR_EACH (var, mentioned)
         if (is_aggregate(var->type) && !CONTAINS(declared, var) && !CONTAINS(before, var) &&
             (CONTAINS(changed, var) || CONTAINS(addressed, var)) && var->storage != STORAGE_CONSTANT && !var->value &&
-            known_size(var) && var->type->size <= LARGEST_PRIVATE_ARRAY)
+            known_size(var) && !var->is_open_ended && var->type->size <= LARGEST_PRIVATE_ARRAY)
             code = privatise_if_scratch(c, code, around, var);
     return code;
 }

@@ -1,8 +1,7 @@
-// An initialiser may make a static struct larger than its type, so the type's size bounds no access to it.
+// An initialiser may make a static struct larger than its type, and that larger size bounds the accesses to it.
 // flags: --check
 // parallel: by_counter 3000
-// warning: reaches
-// may-refuse: reaches
+// parallel: by_position 3
 #include <kiln.h>
 #include <stdio.h>
 
@@ -12,6 +11,10 @@ static struct {
     int count;
     int items[];
 } run = {N, {[N - 1] = 7}};
+
+static const struct {
+    char first, letters[];
+} word = {1, "flexibility"};
 
 KILN_COMPUTE int by_counter(void) {
     int sum = 0;
@@ -23,7 +26,7 @@ KILN_COMPUTE int by_counter(void) {
 KILN_COMPUTE int by_position(int n, const float *at) {
     int sum = 0;
     for (int i = 0; i < n; i++)
-        sum += run.items[(int)at[i]]; /* here */
+        sum += run.items[(int)at[i]] + word.letters[(int)at[i] % 10];
     return sum;
 }
 

@@ -15,6 +15,7 @@ typedef struct {
     Transfer transfer;
     Reach reads, writes;
     RangeList filled; /* by the nests so far, so that they need not go in */
+    const Var *base;
     bool is_conditional, is_reassigned;
 } Pointer;
 
@@ -90,14 +91,19 @@ static const char *reach_text(const char *name, Reach reach) {
     return listed(parts);
 }
 
-static Transfer finished(const Pointer *pointer) {
+/* Pointers that a loop swaps lead to the same arrays, which move as `swapped` says. */
+static Transfer finished(const Pointer *pointer, Transfer swapped) {
     Transfer transfer = pointer->transfer;
+    transfer.goes_in |= swapped.goes_in;
+    transfer.comes_out |= swapped.comes_out;
     const char *reads = reach_text(transfer.name, pointer->reads), *writes = reach_text(transfer.name, pointer->writes);
     const char *verb = pointer->is_conditional ? "may write" : "writes";
     if (!*writes)
         transfer.reach = format("reads %s", reads);
     else if (!*reads)
         transfer.reach = format("%s %s", verb, writes);
+    else if (!transfer.goes_in)
+        transfer.reach = format("%s %s, and uses only what it wrote", verb, writes);
     else
         transfer.reach = equal(reads, writes) ? format("reads and %s %s", verb, writes)
                                               : format("reads %s; %s %s", reads, verb, writes);
@@ -117,12 +123,22 @@ static VarList changed_in_loops(const Function *function) {
     VarList changed = {0};
     Block all = all_statements(function->body);
     FOR_EACH (stmt, all) {
-        VarList inside = stmt->kind == STMT_LOOP ? changed_variables(stmt->body) : (VarList){0};
+        VarList inside = stmt->kind == STMT_LOOP ? changed_variables(one_pass(stmt)) : (VarList){0};
         FOR_EACH (var, inside)
             if (CONTAINS(function->parameters, var))
                 ADD_ONCE(changed, var);
     }
     return changed;
+}
+
+/* As opposed to being moved along its own array. */
+static bool is_given_another(const Function *function, const Var *pointer) {
+    Block all = all_statements(function->body);
+    FOR_EACH (stmt, all)
+        if (stmt->kind == STMT_ASSIGN && stmt->target->kind == EXPR_VARIABLE && stmt->target->var == pointer &&
+            stmt->value->kind == EXPR_VARIABLE && !stmt->value->var->is_temporary)
+            return true;
+    return false;
 }
 
 static bool is_walked(const Loop *loop, const Var *pointer) {
@@ -146,6 +162,7 @@ TransferList find_transfers(const Function *function, NestList nests) {
                      *pointer = NEW(Pointer, .transfer = {.name = box->name, .span = box->access->expr->span}));
             add_box(*pointer, nest, box);
             const Var *base = box->access->base ? box->access->base->var : NULL;
+            (*pointer)->base = base;
             (*pointer)->is_reassigned |= CONTAINS(changed, base) && !is_walked(nest->loops, base);
         }
         FOR_EACH (box, nest->footprint.boxes)
@@ -153,7 +170,14 @@ TransferList find_transfers(const Function *function, NestList nests) {
                 PUSH(((Pointer *)*string_slot(&by_name, box->name))->filled, range_of(nest, box));
     }
     TransferList transfers = {0};
-    FOR_EACH (pointer, pointers)
-        PUSH(transfers, finished(pointer));
+    Transfer swapped = {0};
+    FOR_EACH (pointer, pointers) {
+        swapped.goes_in |= pointer->is_reassigned && pointer->transfer.goes_in;
+        swapped.comes_out |= pointer->is_reassigned && pointer->transfer.comes_out;
+    }
+    FOR_EACH (pointer, pointers) {
+        bool is_swapped = pointer->is_reassigned && is_given_another(function, pointer->base);
+        PUSH(transfers, finished(pointer, is_swapped ? swapped : (Transfer){0}));
+    }
     return transfers;
 }

@@ -83,6 +83,12 @@ static const Expr *element_within(CXCursor row, const Expr *array, const Expr *p
     return at(place->span, deref(pointer, place->type, place->align, place->name));
 }
 
+/* An element of a variable counts in 32 bits, and --check must not take 2^32 for 0. checks.c knows this form. */
+static const Expr *held_to_32_bits(const Expr *position) {
+    const Expr *fits = binary(OP_EQUAL, convert(convert(position, int32_type()), position->type), position);
+    return select_between(fits, position, integer_constant(position->type, INT32_MAX));
+}
+
 static const Expr *lower_element(Lowering *l, CXCursor cursor, CXCursor base, CXCursor index, const Expr **position) {
     if (is_array_object(bare(base)) || type_of_cursor(base).kind == CXType_Vector) {
         const Expr *array = lower_place(l, is_array(type_of_cursor(bare(base))) ? bare(base) : base);
@@ -90,8 +96,11 @@ static const Expr *lower_element(Lowering *l, CXCursor cursor, CXCursor base, CX
         if (array->kind == EXPR_COMPOSE)
             array = snapshot(l, array, "list");
         /* EXPR_ELEMENT counts in 32 bits. */
-        if (array->kind == EXPR_DEREF || (array->type->length > 0 && array->type->length <= INT32_MAX))
-            return element_within(bare(base), array, *position);
+        bool is_short = array->type->length > 0 && array->type->length <= INT32_MAX;
+        bool is_wide = l->front->options->check && (*position)->type->size > 4 && array->kind != EXPR_DEREF;
+        const Var *var = root_variable(array);
+        if (array->kind == EXPR_DEREF || (is_short && !(is_wide && var && var->storage == STORAGE_GLOBAL)))
+            return element_within(bare(base), array, is_wide ? held_to_32_bits(*position) : *position);
         return object_at(l, advance_pointer(l, base, address_of(array), *position), clang_getCursorType(cursor),
                          cursor);
     }

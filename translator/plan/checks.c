@@ -24,6 +24,12 @@ static const char *outside_text(const char *name) {
     return format("index %%lld is out of range for '%s', which has %%lld elements", as_format(name));
 }
 
+/* A wide index was made INT32_MAX if it did not fit. */
+static const Expr *as_written(const Expr *index) {
+    const Expr *wide = index->kind == EXPR_CONVERT ? operand(index, 0) : index;
+    return wide->kind == EXPR_SELECT && is_constant(operand(wide, 2), INT32_MAX) ? operand(wide, 1) : index;
+}
+
 static void check_element(const Assembly *a, const Expr *expr, Block *out) {
     const Expr *array = operand(expr, 0), *index = operand(expr, 1);
     const Var *var = root_variable(expr);
@@ -31,7 +37,7 @@ static void check_element(const Assembly *a, const Expr *expr, Block *out) {
                                                                  : integer_constant(int32_type(), array->type->length);
     if (var && !is_constant(length, 0))
         fail_if(binary(OP_GREATER_EQUAL, as_uint64(index), as_uint64(length)),
-                outside_text(expr->name ? expr->name : var->name), EXPRS(index, length), expr->span, out);
+                outside_text(expr->name ? expr->name : var->name), EXPRS(as_written(index), length), expr->span, out);
 }
 
 /* Beyond other arithmetic, a subscript only made an address, which may be that of the element after the last. */

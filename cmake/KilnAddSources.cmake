@@ -117,12 +117,31 @@ function(_kiln_sort_sources target source)
   set(generated "${generated}" PARENT_SCOPE)
 endfunction()
 
+# What add_definitions() was given besides plain definitions. Only an old policy shows that, and only for the current
+# directory; CMake 4 has dropped it. There the generated C's own checks must notice a flag that was missed.
+function(_kiln_added_flags result directory)
+  set(flags "")
+  if(CMAKE_VERSION VERSION_LESS 4 AND directory STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+    set(CMAKE_WARN_DEPRECATED OFF)
+    cmake_policy(PUSH)
+    cmake_policy(SET CMP0059 OLD)
+    get_directory_property(flags DEFINITIONS)
+    cmake_policy(POP)
+    get_directory_property(definitions COMPILE_DEFINITIONS)
+    foreach(definition IN LISTS definitions)
+      string(REPLACE " -D${definition} " " " flags "${flags} ")
+    endforeach()
+  endif()
+  set(${result} "${flags}" PARENT_SCOPE)
+endfunction()
+
 # What the target's directory adds to the compile line, as `set` commands.
 function(_kiln_directory_settings result target)
   get_property(home TARGET ${target} PROPERTY SOURCE_DIR)
-  set(text "")
+  _kiln_added_flags(added "${home}")
+  set(text "set(directory_added_flags [==[${added}]==])\n")
   foreach(name C_FLAGS C_STANDARD_DEFAULT C_STANDARD_INCLUDE_DIRECTORIES C_IMPLICIT_INCLUDE_DIRECTORIES
-               C_COMPILER_TARGET SYSROOT INCLUDE_CURRENT_DIR BUILD_TYPE CONFIGURATION_TYPES)
+               C_COMPILER C_COMPILER_ARG1 C_COMPILER_TARGET SYSROOT INCLUDE_CURRENT_DIR BUILD_TYPE CONFIGURATION_TYPES)
     get_directory_property(directory_${name} DIRECTORY "${home}" DEFINITION CMAKE_${name})
     string(APPEND text "set(directory_${name} [==[${directory_${name}}]==])\n")
   endforeach()
@@ -140,7 +159,8 @@ function(_kiln_write_settings file target source options neighbours)
     string(APPEND text "set(${name} [==[${${name}}]==])\n")
   endforeach()
   foreach(property NAME TYPE SOURCE_DIR BINARY_DIR COMPILE_DEFINITIONS INCLUDE_DIRECTORIES SYSTEM_INCLUDE_DIRECTORIES
-                   COMPILE_FLAGS COMPILE_OPTIONS COMPILE_FEATURES C_STANDARD C_EXTENSIONS DEFINE_SYMBOL)
+                   COMPILE_FLAGS COMPILE_OPTIONS COMPILE_FEATURES C_STANDARD C_EXTENSIONS DEFINE_SYMBOL
+                   POSITION_INDEPENDENT_CODE)
     string(APPEND text "set(target_${property} [==[$<TARGET_PROPERTY:${target},${property}>]==])\n")
   endforeach()
   foreach(property COMPILE_DEFINITIONS INCLUDE_DIRECTORIES COMPILE_FLAGS COMPILE_OPTIONS)

@@ -8,6 +8,13 @@
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wvariadic-macros"
 
+#include <stddef.h>
+
+/* The runtime was built with no packing. */
+#pragma pack(push, 16)
+
+#include "kiln/hide_macros.h"
+
 #include "kiln/atomic.h"
 #include "kiln/control.h"
 #include "kiln/generic.h"
@@ -18,6 +25,9 @@
 #include "kiln/scale.h"
 #include "kiln/sort.h"
 
+KILN_RESTORE_MACROS
+
+#pragma pack(pop)
 #pragma GCC diagnostic pop
 
 #endif

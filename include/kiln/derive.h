@@ -178,6 +178,12 @@ KILN_RT_INLINE int kiln_rt_is_refused(const kiln_rt_call *kiln_call) { return ki
 #define KILN_RT_SAME_SIZE(object, bytes)                                                                               \
     __extension__ _Static_assert(sizeof(object) == (bytes), "kilnc saw another size; give it the compiler's flags")
 
+#define KILN_RT_SAME_TEXT(narrow, wide)                                                                                \
+    __extension__ _Static_assert(sizeof(narrow) == 3 && sizeof(wide) == 2 * sizeof *(wide),                            \
+                                 "kernels hold text in UTF-8; leave out -finput-charset and -fexec-charset")
+__extension__ _Static_assert(__alignof__(kiln_rt_box) == 8,
+                             "the structs of Kiln must not be packed; drop -fpack-struct");
+
 /* A call's value may be dropped, but clang warns where that of a statement expression is. */
 #ifdef __clang__
 #define KILN_RT_MAY_BE_UNUSED(value)                                                                                   \

@@ -172,6 +172,17 @@ class Flags(ProjectTest):
         self.assertIn("without -static", self.refused([self.work / "app"], KILN_DEVICE="vulkan"))
         self.assert_runs("app")
 
+    def test_no_output_destroys_a_source(self) -> None:
+        (self.work / "link").symlink_to("scale.c")
+        before = {path: path.read_bytes() for path in self.work.glob("*.[ch]")}
+        for flags in (["-c", "-o", "scale.c"], ["-E", "-o", "link"], ["-o", "plain.c"], ["-c", "--report", "plain.c"],
+                      ["-c", "-MD", "-MF", "kernels.h"], ["-c", "-Wp,-MD,scale.c"]):
+            self.assertIn("left as it is", self.refused(["kiln-cc", *flags, "scale.c"]))
+        for flags in ["--report", "plain.c"], ["-MF", "main.c"], ["--with", "main.c", "-o", "main.c"]:
+            self.assertIn("left as it is", self.refused(["kilnc", *flags, "scale.c"]))
+        self.assertIn("both name", self.refused(["kilnc", "scale.c", "-o", "out", "-MF", "out"]))
+        self.assertEqual({path: path.read_bytes() for path in before}, before)
+
     def test_failures(self) -> None:
         self.write("loop", "@loop")
         self.write("broken.c", self.read("scale.c").replace("FACTOR", "misspelt"))

@@ -125,6 +125,19 @@ KILN_COMPUTE float f(int n, const float *x, float *y) {
         waits = re.findall(r"a.c:(\d+):\d+: on the host: .* of (.*) comes", self.kilnc("a.c", "--explain").stdout)
         self.assertEqual(waits, [("6", "'y'")])
 
+    def test_swapped_arrays_move_both_ways(self) -> None:
+        self.write("a.c", """#include <kiln.h>
+KILN_COMPUTE void f(int n, float *x, float *y, float *spare) {
+    do {
+        for (int i = 0; i < n; i++) spare[i] = x[i] / 2;
+        for (int i = 0; i < n; i++) y[i] = spare[n - 1 - i];
+        float *t = x; x = y; y = t;
+    } while (x[0] > 1);
+}
+""")
+        self.assert_says(self.kilnc("a.c", "--explain").stdout, r"x +in and out +reads .* each array",
+                         r"y +in and out +writes .* each array", r"spare +out +writes .* only what it wrote")
+
     def test_wrapping_arithmetic_rules_out_lanes(self) -> None:
         self.assert_says(self.kilnc(HERE.parent / "programs/core/saxpy.c", "--explain", "--", "-fwrapv").stdout,
                          r"lanes: +no: with -fwrapv")
@@ -159,6 +172,13 @@ class Report(WorkshopTest):
         page = Page((self.work / "a.html").read_text())
         self.assertEqual([page.style_of(line) for line in range(2, 11)],
                          ["", "proven", "proven", "thread", "thread", "thread", "proven", "proven", ""])
+
+    def test_each_source_has_its_own_page(self) -> None:
+        for folder in "x", "y", "x":
+            self.write(f"{folder}/k.c", f"int in_{folder};\n")
+            self.kilnc(f"{folder}/k.c", "--report", "new/pages")
+        pages = {path.name: re.findall("in_.", path.read_text()) for path in (self.work / "new/pages").iterdir()}
+        self.assertEqual(pages, {"k.html": ["in_x"], "k-2.html": ["in_y"]})
 
     def test_errors_are_shown_and_text_stays_text(self) -> None:
         name = "<img src=x>&\"'.c"

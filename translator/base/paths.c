@@ -35,6 +35,15 @@ bool is_same_file(const char *a, const char *b) {
            first.st_ino == second.st_ino;
 }
 
+bool is_regular_file(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+bool is_named_like_source(const char *path) {
+    return is_among(suffix_of(path), ".c .h .cc .cpp .cxx .C .c++ .hh .hpp .hxx");
+}
+
 const char *beside_executable(const char *path) {
     const char *self = resolved_path("/proc/self/exe");
     return resolved_path(format("%.*s%s", (int)(base_name(self) - self), self, path));

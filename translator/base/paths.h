@@ -13,6 +13,9 @@ const char *path_in(const char *folder, const char *path);
 /* Absolute and without links; as it is if there is no such file. */
 const char *resolved_path(const char *path);
 bool is_same_file(const char *a, const char *b);
+bool is_regular_file(const char *path);
+/* By its suffix: of C, C++ or a header. */
+bool is_named_like_source(const char *path);
 /* Relative to this executable's folder, so that an installed tree can be moved. */
 const char *beside_executable(const char *path);
 

@@ -14,7 +14,8 @@ typedef struct {
 
 /* The first match counts. */
 static const Kind kinds[] = {
-    {ROLE_KILN, "--check --fast-math --ordered-sums --explain", "--with --report", "", "--with= --report="},
+    {ROLE_KILN, "--check --fast-math --ordered-sums --explain", "--with --report --predefined", "",
+     "--with= --report= --predefined="},
     {ROLE_MODE, "-c -S -E -M -MM -fsyntax-only", "", "", ""},
     {ROLE_DEPENDENCY, "-MD -MMD -MP -MG", "", "-MF -MT -MQ", ""},
     {ROLE_BYPRODUCT, "-v -H -dM -dD -dN -dI -dU -fdirectives-only",
@@ -68,12 +69,12 @@ static bool add_preprocessor_words(StringList *words, const char *word) {
     bool is_value = false;
     for (const char *at = word + strlen("-Wp"); *at; at += 1 + strcspn(at + 1, ",")) {
         const char *part = format("%.*s", (int)strcspn(at + 1, ","), at + 1);
-        if (!is_value && !prefix_among(part, "-D -U -I -M"))
+        if (!is_value && !prefix_among(part, "-D -U -I -M -include"))
             return false;
         PUSH(parts, part);
         if (is_among(part, "-MD -MMD"))
             PUSH(parts, "-MF");
-        is_value = is_among(part, "-D -U -I -MD -MMD -MF -MT -MQ");
+        is_value = is_among(part, "-D -U -I -include -MD -MMD -MF -MT -MQ");
     }
     append_words(words, is_value ? (StringList){0} : parts);
     return !is_value;
@@ -95,6 +96,16 @@ static void add_in_short_form(StringList *words, const char *word) {
 
 static bool is_passed_on(const char *previous) { return starts_with(previous, "-X") || equal(previous, "-mllvm"); }
 
+/* As in `-Xclang -include -Xclang a.h`, which is how CMake gives clang a precompiled header. */
+static void find_handed_on_headers(Command *command) {
+    for (int i = 0; i + 1 < command->count; i++) {
+        CommandArgument *flag = &command->items[i], *next = flag + 1;
+        if (flag->value && is_among(flag->word, "-Xclang -Xpreprocessor") && equal(next->word, flag->word) &&
+            is_among(flag->value, "-include -include-pch"))
+            flag->role = next->role = ROLE_FORCED;
+    }
+}
+
 Command read_command(StringList given) {
     StringList words = {0};
     FOR_EACH (word, given) {
@@ -113,6 +124,7 @@ Command read_command(StringList given) {
         else
             PUSH(command, argument);
     }
+    find_handed_on_headers(&command);
     return command;
 }
 

@@ -1,10 +1,10 @@
 /* kilnc, from its command line to its output. */
 #include "analysis/solver.h"
 #include "base/paths.h"
-#include "base/words.h"
 #include "driver/emit.h"
 #include "driver/message_flags.h"
 #include "driver/output.h"
+#include "driver/report_file.h"
 #include "driver/sarif.h"
 #include "explain/explain.h"
 #include "glsl/glsl.h"
@@ -13,32 +13,21 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 /* Both libclang and the translator recurse as deeply as the source nests. Only what is touched takes memory. */
 #define STACK_BYTES ((size_t)1 << 29)
 
-/* A folder lets one flag serve all the files of a build. Null for standard output. */
-static const char *report_path(const Options *options) {
-    struct stat status;
-    if (stat(options->report, &status) == 0 && S_ISDIR(status.st_mode))
-        return path_in(options->report, with_suffix(base_name(options->front.path), ".html"));
-    return equal(options->report, "-") ? NULL : options->report;
-}
-
 /* Also after an error, which the report then shows. */
 static void explain(const Options *options, const Plan *plan, Diagnostics *diagnostics) {
     Findings *findings = study(options->front.path, plan, !diagnostics->errors);
-    StringList inputs = {0};
-    PUSH(inputs, options->front.path);
-    append_words(&inputs, plan ? plan->program->dependencies : options->front.helper_files);
+    StringList inputs = inputs_of(options, plan ? plan->program : NULL);
     if (options->explains) {
         Text text = write_explanation(findings);
         write_file(inputs, NULL, &text, diagnostics);
     }
     if (options->report) {
         Text page = write_report(findings, diagnostics);
-        write_file(inputs, report_path(options), &page, diagnostics);
+        save_report(options, inputs, &page, diagnostics);
     }
 }
 

@@ -72,6 +72,17 @@ static bool parse_switch(Parser *p, const char *argument) {
     return true;
 }
 
+static void read_predefined(Parser *p, const char *path) {
+    Text text = {0};
+    PUSH(p->options->other_inputs, path);
+    if (!read_file(path, &text))
+        FAIL(p, "cannot read '%s': %s", path, strerror(errno));
+    else if (!strstr(text_string(&text), "#define __STDC_HOSTED__ "))
+        FAIL(p, "'%s' is not a list of a compiler's macros; make it with `cc -dM -E -x c /dev/null`", path);
+    else
+        p->options->front.predefined = text_string(&text);
+}
+
 static bool parse_valued(Parser *p, const char *argument) {
     Options *o = p->options;
     const char *value = NULL;
@@ -88,6 +99,8 @@ static bool parse_valued(Parser *p, const char *argument) {
         o->build_folder = value + (argument[2] == '=');
     } else if ((value = value_of(p, argument, "--with"))) {
         PUSH(o->front.helper_files, value);
+    } else if ((value = value_of(p, argument, "--predefined"))) {
+        read_predefined(p, value);
     } else if ((value = value_of(p, argument, "--report"))) {
         o->report = value;
     } else if ((value = value_of(p, argument, "--emit"))) {
@@ -147,6 +160,7 @@ static bool use_translation_of(const char *source, BuildCommand command, Options
     parse_arguments(&built, arguments, diagnostics);
     options->front.flags = built.front.flags;
     options->front.helper_files = built.front.helper_files;
+    options->front.predefined = built.front.predefined;
     options->macros = built.macros;
     options->plan = built.plan;
     return true;
@@ -170,10 +184,24 @@ static void use_build(Parser *p, const char *path, const char *source) {
     FAIL(p, "'%s' has no command for '%s'; give its flags to kilnc instead of -p", file, source);
 }
 
+/* Where its file is forgotten, a flag takes the next argument for it. */
+static void check_side_output(Parser *p, const char *flag, const char *path, const char *example) {
+    const char *output = p->options->output;
+    if (!path || equal(path, "-"))
+        return;
+    if (is_named_like_source(path) || is_among(suffix_of(path), ".o .a .so .s .S .inc") || *path == '-')
+        FAIL(p, "'%s' is an input or a flag by its name, and is left as it is; give %s a file such as %s", path, flag,
+             example);
+    else if (output && !starts_with(path, "/dev/") && (equal(path, output) || is_same_file(path, output)))
+        FAIL(p, "-o and %s both name '%s'", flag, path);
+}
+
 bool parse_options(int argc, char **argv, Options *options, Diagnostics *diagnostics) {
     Parser p = {.options = options, .diagnostics = diagnostics};
     for (int i = 1; i < argc; i++) {
         Text text = {0};
+        if (argv[i][0] == '@')
+            PUSH(options->other_inputs, argv[i] + 1);
         if (argv[i][0] != '@')
             PUSH(p.arguments, argv[i]);
         else if (read_file(argv[i] + 1, &text))
@@ -187,6 +215,8 @@ bool parse_options(int argc, char **argv, Options *options, Diagnostics *diagnos
     if (given.build_folder && given.front.path)
         use_build(&p, given.build_folder, given.front.path);
     parse_arguments(options, p.arguments, diagnostics);
+    check_side_output(&p, "--report", options->report, "report.html");
+    check_side_output(&p, "-MF", options->dependency_file, "rules.d");
     options->front.fast_math = options->plan.fast_math;
     options->front.check = options->plan.check;
     options->asks_for_output |= !options->explains && !options->report;

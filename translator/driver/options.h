@@ -13,6 +13,7 @@ typedef struct {
     bool asks_for_output, explains;
     const char *report;
     const char *build_folder;
+    StringList other_inputs; /* response files, and that of --predefined */
     FrontOptions front;
     PlanOptions plan;
     StringList macros; /* each as "-DNAME=VALUE" or "-UNAME" */

@@ -1,6 +1,7 @@
 #include "driver/output.h"
 
 #include "base/paths.h"
+#include "base/words.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -38,11 +39,19 @@ static bool replace_file(const char *path, const Text *contents) {
 }
 
 static bool is_an_input(StringList inputs, const char *path) {
-    struct stat status;
     FOR_EACH (input, inputs)
         if (is_same_file(input, path))
-            return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+            return is_regular_file(path);
     return false;
+}
+
+StringList inputs_of(const Options *options, const Program *program) {
+    StringList inputs = {0};
+    PUSH(inputs, options->front.path);
+    append_words(&inputs, options->front.helper_files);
+    append_words(&inputs, options->other_inputs);
+    append_words(&inputs, program ? program->dependencies : (StringList){0});
+    return inputs;
 }
 
 void write_file(StringList inputs, const char *path, const Text *contents, Diagnostics *diagnostics) {
@@ -90,8 +99,8 @@ static const char *dependency_path(const Options *options) {
 void write_outputs(const Options *options, const Program *program, const Text *contents, Diagnostics *diagnostics) {
     if (options->writes_dependencies || options->dependency_file) {
         Text rules = dependency_rules(options, program);
-        write_file(program->dependencies, dependency_path(options), &rules, diagnostics);
+        write_file(inputs_of(options, program), dependency_path(options), &rules, diagnostics);
     }
     if (!diagnostics->errors)
-        write_file(program->dependencies, options->output, contents, diagnostics);
+        write_file(inputs_of(options, program), options->output, contents, diagnostics);
 }

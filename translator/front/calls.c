@@ -47,7 +47,7 @@ const char *standard_name(CXCursor function) {
 
 static CXCursor own_definition(Lowering *l, CXCursor function) {
     CXCursor definition = clang_getCursorDefinition(function);
-    if (!clang_Cursor_isNull(definition))
+    if (!clang_Cursor_isNull(definition) && !is_weak(l->front, definition))
         return definition;
     return l->unit->kind == UNIT_LIBRARY ? find_in_library(l->front, name_of(function))
                                          : find_in_helper_files(l->front, name_of(function));

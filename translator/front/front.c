@@ -55,6 +55,7 @@ Program *open_program(const FrontOptions *options, Diagnostics *diagnostics) {
                 read_function(front, cursor);
         find_shared_texts(program);
         check_grid_uses(front, top_level);
+        find_agreements(front, top_level);
     }
     if (front->source && front->source->clang && program->source)
         return program;

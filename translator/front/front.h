@@ -9,6 +9,7 @@ typedef struct {
     StringList flags;        /* for the compiler */
     StringList helper_files; /* searched for functions that have no body in `path` */
     const char *include_folder;
+    const char *predefined; /* the compiler's macros, as `cc -dM -E` prints them; null if they are not known */
     bool fast_math, check;
 } FrontOptions;
 

@@ -132,6 +132,12 @@ static void check_glsl_body(const Lowering *l) {
                l->function->name);
 }
 
+/* `p[static 1]` is how people say that a pointer is not null. */
+static bool is_least_size(CXCursor parameter, const Expr *bytes) {
+    return bytes->kind == EXPR_CONSTANT &&
+           strstr(take_string(clang_getTypeSpelling(clang_getCursorType(parameter))), "static ");
+}
+
 static Block lower_parameters(Lowering *l) {
     Block extents = {0};
     for (int i = 0; i < clang_Cursor_getNumArguments(l->definition); i++) {
@@ -139,7 +145,7 @@ static Block lower_parameters(Lowering *l) {
         const Var *parameter = variable_for(l, cursor);
         PUSH(l->function->parameters, parameter);
         const Expr *bytes = lower_array_bounds(l, cursor);
-        if (bytes)
+        if (bytes && !is_least_size(cursor, bytes))
             PUSH(extents, NEW(Stmt, .kind = STMT_EXTENT, .span = parameter->span,
                               .arguments = EXPRS(variable(parameter), bytes)));
     }
@@ -158,9 +164,10 @@ static bool never_returns(CXCursor definition) {
 
 static ComputeFunction *start_compute_function(Lowering *l, CXCursor body) {
     CXType result = clang_getCursorResultType(l->definition);
-    ComputeFunction *compute = NEW(ComputeFunction, .function = l->function,
-                                   .is_external = clang_getCursorLinkage(l->definition) == CXLinkage_External &&
-                                                  !clang_Cursor_isFunctionInlined(l->definition));
+    ComputeFunction *compute =
+        NEW(ComputeFunction, .function = l->function,
+            .is_external = clang_getCursorLinkage(l->definition) == CXLinkage_External &&
+                           !clang_Cursor_isFunctionInlined(l->definition) && !is_weak(l->front, l->definition));
     compute->never_returns = never_returns(l->definition);
     find_saved_types(compute, l->definition);
     if (l->function->result)

@@ -102,6 +102,10 @@ const Expr *call_on_host(Lowering *l, CXCursor cursor, CXCursor function, ExprLi
         explain_standard(stmt, function, name);
     else if (is_grid_kernel(function))
         stmt->reason = format("it calls the grid kernel '%s', which only the host can launch", name);
+    else if (is_weak(l->front, clang_getCursorDefinition(function)))
+        stmt->reason = format("it calls '%s', which is weak, so the linker may replace its body; pass the file of the "
+                              "final one with --with",
+                              name);
     else
         stmt->reason = format(
             "it calls '%s', whose body is not visible; define it in a header, or pass its file with --with", name);

@@ -1,10 +1,22 @@
 /* Finds the user's own headers. They go into the generated C, so that it compiles from any folder with no -I. */
+#include "front/dialect.h"
 #include "front/source_text.h"
 
 #include <string.h>
 
+static bool is_system_at(const Front *front, CXFile file, size_t offset) {
+    return clang_Location_isInSystemHeader(clang_getLocationForOffset(front->source->clang, file, (unsigned)offset));
+}
+
+/* With `#pragma GCC system_header`, which would mean nothing in the main file. */
+static bool calls_itself_system(const Front *front, CXFile file) {
+    size_t size = 0;
+    const char *text = is_system_at(front, file, 0) ? NULL : clang_getFileContents(front->source->clang, file, &size);
+    return text && strstr(text, "system_header") && is_system_at(front, file, size - 1);
+}
+
 static bool stays_outside(const Front *front, CXFile file) {
-    if (clang_Location_isInSystemHeader(clang_getLocationForOffset(front->source->clang, file, 0)))
+    if (is_system_at(front, file, 0) || calls_itself_system(front, file))
         return true;
     return starts_with(take_string(clang_getFileName(file)), format("%s/kiln", front->options->include_folder));
 }
@@ -18,7 +30,10 @@ SourceFile *source_file(Front *front, CXFile file) {
         SourceFile *made = *slot = NEW(SourceFile, .path = take_string(clang_getFileName(file)));
         const char *bytes =
             stays_outside(front, file) ? NULL : clang_getFileContents(front->source->clang, file, &made->size);
-        made->bytes = bytes ? memcpy(allocate(made->size + 1), bytes, made->size) : NULL;
+        char *copy = bytes ? memcpy(allocate(made->size + 1), bytes, made->size) : NULL;
+        if (copy && front->source->renamed_files.count)
+            restore_macro_names(copy);
+        made->bytes = copy;
         made->is_included_once = clang_isFileMultipleIncludeGuarded(front->source->clang, file);
     }
     return (*slot)->bytes ? *slot : NULL;
@@ -35,21 +50,29 @@ static void count_reading(CXFile file, CXSourceLocation *stack, unsigned depth, 
     readings->count += clang_File_isEqual(file, readings->file) != 0;
 }
 
-bool is_read_once(const Front *front, CXSourceLocation location) {
-    Readings readings = {NULL, 0};
-    clang_getExpansionLocation(location, &readings.file, NULL, NULL, NULL);
+int times_read(const Front *front, CXFile file) {
+    Readings readings = {file, 0};
     clang_getInclusions(front->source->clang, count_reading, &readings);
-    return readings.count == 1 || clang_isFileMultipleIncludeGuarded(front->source->clang, readings.file);
+    return readings.count;
+}
+
+bool is_read_once(const Front *front, CXSourceLocation location) {
+    CXFile file = NULL;
+    clang_getExpansionLocation(location, &file, NULL, NULL, NULL);
+    return times_read(front, file) == 1 || clang_isFileMultipleIncludeGuarded(front->source->clang, file);
 }
 
 static void add_inclusion(Front *front, CXCursor directive) {
-    SourceFile *header = source_file(front, clang_getIncludedFile(directive));
-    if (!span_of(directive).file && clang_getIncludedFile(directive)) {
-        const char *path = take_string(clang_File_tryGetRealPathName(clang_getIncludedFile(directive)));
+    CXFile file = clang_getIncludedFile(directive);
+    if (!file || is_dialect_header(file))
+        return;
+    SourceFile *header = source_file(front, file);
+    const char *path = take_string(clang_File_tryGetRealPathName(file));
+    if (!span_of(directive).file) {
         PUSH(front->program->forced_headers, (ForcedHeader){path, header});
         return;
     }
-    if (!header)
+    if (!header && !calls_itself_system(front, file))
         return;
     TextRange text = text_of(front, directive);
     if (!text.file)
@@ -57,7 +80,7 @@ static void add_inclusion(Front *front, CXCursor directive) {
     FOR_EACH (known, text.file->inclusions)
         if (known.directive.begin == text.begin)
             return;
-    PUSH(text.file->inclusions, (Inclusion){text, header});
+    PUSH(text.file->inclusions, (Inclusion){text, header, path});
 }
 
 void find_inclusions(Front *front, CursorList top_level) {

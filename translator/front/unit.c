@@ -2,6 +2,7 @@
 
 #include "base/paths.h"
 #include "front/devlib_files.h"
+#include "front/dialect.h"
 
 #include <errno.h>
 #include <string.h>
@@ -25,6 +26,7 @@ static StringList user_flags(const Front *front) {
     PUSH(flags, "-fbracket-depth=1024");
     PUSH(flags, "-ferror-limit=200");
     PUSH(flags, format("-idirafter%s/kiln/stand-ins", front->options->include_folder));
+    add_dialect_flags(front->options, &flags);
     FOR_EACH (flag, front->options->flags)
         PUSH(flags, flag);
     return flags;
@@ -32,7 +34,8 @@ static StringList user_flags(const Front *front) {
 
 static void add_dependency(CXFile file, CXSourceLocation *stack, unsigned depth, CXClientData program) {
     (void)stack, (void)depth;
-    PUSH(((Program *)program)->dependencies, take_string(clang_getFileName(file)));
+    if (!is_dialect_header(file))
+        PUSH(((Program *)program)->dependencies, take_string(clang_getFileName(file)));
 }
 
 static void report_notes(Front *front, CXDiagnosticSet notes) {
@@ -50,13 +53,21 @@ static bool is_unknown_flag(Span span, const char *message) {
                           starts_with(message, "unknown target CPU") || starts_with(message, "unsupported argument"));
 }
 
+bool is_real_error(CXDiagnostic diagnostic) {
+    const char *message = take_string(clang_getDiagnosticSpelling(diagnostic));
+    return clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error &&
+           !is_unknown_flag(span_at(clang_getDiagnosticLocation(diagnostic)), message) &&
+           !ends_with(message, "malloc' attribute takes no arguments") &&
+           !ends_with(message, "malloc__' attribute takes no arguments");
+}
+
 static int report_errors(Front *front, CXTranslationUnit clang, Severity severity) {
     int errors = 0;
     for (unsigned i = 0; i < clang_getNumDiagnostics(clang); i++) {
         CXDiagnostic diagnostic = clang_getDiagnostic(clang, i);
         Span span = span_at(clang_getDiagnosticLocation(diagnostic));
         const char *message = take_string(clang_getDiagnosticSpelling(diagnostic));
-        if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error && !is_unknown_flag(span, message)) {
+        if (is_real_error(diagnostic)) {
             errors++;
             span.in_macro = NULL; /* libclang has its own notes for that */
             if (severity == SEVERITY_ERROR)
@@ -100,8 +111,10 @@ static Unit *parse(Front *front, UnitKind kind, const char *path, StringList fla
                join(front->options->flags, " "));
         return unit;
     }
-    if (!embedded)
+    if (!embedded) {
+        parse_as_compiler(front, unit, path, flags, options);
         clang_getInclusions(unit->clang, add_dependency, front->program);
+    }
     if (report_errors(front, unit->clang, kind == UNIT_HELPERS ? SEVERITY_WARNING : SEVERITY_ERROR)) {
         clang_disposeTranslationUnit(unit->clang);
         unit->clang = NULL;
@@ -129,12 +142,12 @@ Unit *parse_source(Front *front) {
 }
 
 Unit *parse_source_again(Front *front) {
-    Unit *unit = NEW(Unit, .kind = UNIT_SOURCE);
+    Unit *unit = NEW(Unit, .kind = UNIT_SOURCE, .renamed_files = front->source->renamed_files);
+    UnsavedList files = with_renamed_files(unit, front->replaced_files);
     StringList flags = user_flags(front);
     PUSH(front->units, unit);
-    unit->clang = clang_parseTranslationUnit(front->index, front->options->path, flags.items, flags.count,
-                                             front->replaced_files.items, (unsigned)front->replaced_files.count,
-                                             CXTranslationUnit_DetailedPreprocessingRecord);
+    unit->clang = clang_parseTranslationUnit(front->index, front->options->path, flags.items, flags.count, files.items,
+                                             (unsigned)files.count, CXTranslationUnit_DetailedPreprocessingRecord);
     return unit;
 }
 
@@ -155,7 +168,7 @@ CXCursor find_in_helper_files(Front *front, const char *name) {
         if (!strstr(*string_slot(&front->helper_texts, path), name))
             continue;
         CXCursor definition = definition_in(parse(front, UNIT_HELPERS, path, user_flags(front)), name);
-        if (!clang_Cursor_isNull(definition))
+        if (!clang_Cursor_isNull(definition) && !is_weak(front, definition))
             return definition;
     }
     return clang_getNullCursor();

@@ -7,14 +7,16 @@
 
 typedef enum { UNIT_SOURCE, UNIT_HELPERS, UNIT_LIBRARY } UnitKind;
 
+typedef LIST(struct CXUnsavedFile) UnsavedList;
+
 typedef struct {
     UnitKind kind;
-    CXTranslationUnit clang; /* null if the file has errors */
-    Table definitions;       /* of external functions: CXCursor by name */
-    Table *changed;          /* the variables that it does more than read; found on demand */
+    CXTranslationUnit clang;   /* null if the file has errors */
+    Table definitions;         /* of external functions: CXCursor by name */
+    Table *changed;            /* the variables that it does more than read; found on demand */
+    Table *weak;               /* the names of its weak symbols; found on demand */
+    UnsavedList renamed_files; /* see dialect.h */
 } Unit;
-
-typedef LIST(struct CXUnsavedFile) UnsavedList;
 
 typedef struct Front {
     const FrontOptions *options;
@@ -35,6 +37,8 @@ typedef struct Front {
 Unit *parse_source(Front *front);
 /* With the replaced files. Reports nothing. */
 Unit *parse_source_again(Front *front);
+/* Not a warning, nor a complaint about a flag or an attribute that is right for gcc. */
+bool is_real_error(CXDiagnostic diagnostic);
 Unit *unit_of(const Front *front, CXCursor cursor);
 
 /* Each gives a null cursor if there is no such function. */
@@ -45,8 +49,14 @@ CXCursor find_in_library(Front *front, const char *name);
 /* limits.c: reports the code that is past them. */
 bool is_within_limits(Front *front);
 
+/* weak.c: whether the linker may replace this definition of a function or variable by another. */
+bool is_weak(const Front *front, CXCursor definition);
+/* agreement.c: finds what the user's compiler must see as libclang did, and what libclang cannot see. */
+void find_agreements(Front *front, CursorList top_level);
+
 /* Null for a file that stays outside the generated C: a system header, or one of Kiln's. */
 SourceFile *source_file(Front *front, CXFile file);
+int times_read(const Front *front, CXFile file);
 /* Whether the preprocessor comes to this text only once. */
 bool is_read_once(const Front *front, CXSourceLocation location);
 void find_inclusions(Front *front, CursorList top_level);

@@ -24,7 +24,7 @@ static bool is_all_constant(const Expr *value) {
 /* Notes what a global starts as, and which others it points to. */
 static void read_initialiser(const Lowering *outer, Var *var, CXCursor definition) {
     CXCursor initialiser = clang_Cursor_getVarDeclInitializer(definition);
-    if (clang_Cursor_isNull(initialiser))
+    if (clang_Cursor_isNull(initialiser) || is_weak(outer->front, definition))
         return;
     Block code = {0};
     Lowering l = {.front = outer->front, .unit = outer->unit, .definition = definition, .out = &code};

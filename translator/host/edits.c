@@ -1,12 +1,13 @@
 #include "host/edits.h"
 
 #include "base/scan.h"
+#include "host/assumptions.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEEPEST_INCLUDE = 200 };
+enum { DEEPEST_INCLUDE = 200, WIDEST_LINE = 200 };
 
 typedef struct {
     size_t begin, end;
@@ -68,16 +69,19 @@ typedef struct {
     size_t at;
     int line;
     const char *name; /* as a string literal */
+    bool is_lost;     /* after a #line whose number is a macro */
 } Position;
 
-static Position start_of(const SourceFile *file) { return (Position){file->bytes, 0, 1, quoted(file->path)}; }
+static Position start_of(const SourceFile *file) { return (Position){file->bytes, 0, 1, quoted(file->path), false}; }
 
 static void read_line_directive(Position *position) {
     const char *bytes = position->bytes;
     size_t word = skip_blank(bytes, position->at + 1), end = skip_directive(bytes, position->at);
     size_t number = is_token(bytes, word, "line") ? skip_blank(bytes, skip_token(bytes, word)) : word;
-    if (number >= end || !isdigit((unsigned char)bytes[number]))
+    if (number >= end || !isdigit((unsigned char)bytes[number])) {
+        position->is_lost |= number != word;
         return;
+    }
     size_t name = skip_blank(bytes, skip_token(bytes, number));
     position->line = (int)strtol(bytes + number, NULL, 10) - 1 - count_lines(bytes, position->at, end);
     if (name < end && bytes[name] == '"')
@@ -109,9 +113,23 @@ static void add_full_path(const SourceFile *file, size_t at, EditList *all) {
     free(path);
 }
 
+static bool is_forbidden(const SourceFile *file, size_t directive) {
+    FOR_EACH (offset, file->forbidden_branches)
+        if (offset == directive)
+            return true;
+    return false;
+}
+
+static void forbid_branch(Position *position, size_t directive, bool is_endif, EditList *all) {
+    const char *error = forbidden_branch_text(line_directive(position, directive, 0));
+    size_t at = is_endif ? directive : skip_directive(position->bytes, directive);
+    PUSH(*all, (Edit){at, at, is_endif ? format("#else\n%s\n", error) : format("\n%s", error), NULL, -1});
+}
+
 /* The user's compiler may take other branches than libclang did. It must find the headers that those name, and not miss
  * a #line in the branches that it skips. */
 static void add_conditional_edits(const SourceFile *file, EditList *all) {
+    bool has_new_lines = all->count || file->forbidden_branches.count;
     const char *bytes = file->bytes;
     Position position = start_of(file);
     for (size_t at = 0, next = 0; bytes[at]; at = next) {
@@ -122,10 +140,27 @@ static void add_conditional_edits(const SourceFile *file, EditList *all) {
             add_full_path(file, skip_blank(bytes, word_end), all);
         else if (starts_with(bytes + at, "__has_include") && bytes[skip_blank(bytes, next)] == '(')
             add_full_path(file, skip_blank(bytes, skip_blank(bytes, next) + 1), all);
-        if (file->inclusions.count && is_among(name, "else elif elifdef elifndef endif")) {
+        if (word > at && is_forbidden(file, at))
+            forbid_branch(&position, at, equal(name, "endif"), all);
+        if (has_new_lines && is_among(name, "else elif elifdef elifndef endif")) {
             size_t end = skip_directive(bytes, at);
-            PUSH(*all, (Edit){end, end, format("\n%s", line_directive(&position, end, 1)), NULL, 0});
+            const char *directive = line_directive(&position, end, 1);
+            if (!position.is_lost)
+                PUSH(*all, (Edit){end, end, format("\n%s", directive), NULL, 0});
         }
+    }
+}
+
+/* The compiler would give the name of the generated file. */
+static void add_base_file_edits(const Edits *edits, const SourceFile *file, EditList *all) {
+    const char *bytes = file->bytes;
+    bool is_tested = false;
+    for (size_t at = strstr(bytes, "__BASE_FILE__") ? 0 : file->size; bytes[at];
+         at = skip_blank(bytes, skip_token(bytes, at))) {
+        if (is_token(bytes, at, "__BASE_FILE__") && !is_tested)
+            PUSH(*all, (Edit){at, skip_token(bytes, at), quoted(edits->source->path), NULL, 0});
+        if (bytes[at] != '(')
+            is_tested = is_among(token_text(bytes, at), "ifdef ifndef defined define undef");
     }
 }
 
@@ -134,15 +169,29 @@ static EditList sorted_edits(Edits *edits, SourceFile *file) {
     FOR_EACH (edit, *edits_of(edits, file))
         PUSH(all, edit);
     FOR_EACH (inclusion, file->inclusions)
-        PUSH(all, (Edit){inclusion.directive.begin, skip_directive(file->bytes, inclusion.directive.begin), "",
-                         inclusion.header, 0});
+        PUSH(all, (Edit){inclusion.directive.begin, skip_directive(file->bytes, inclusion.directive.begin),
+                         inclusion.header ? "" : format("#include \"%s\"", inclusion.path), inclusion.header, 0});
     add_conditional_edits(file, &all);
+    add_base_file_edits(edits, file, &all);
     TextRange once = find_pragma_once(file);
     if (once.file)
         PUSH(all, (Edit){once.begin, once.end, "", NULL, 0});
     if (all.count)
         qsort(all.items, (size_t)all.count, sizeof(Edit), compare_edits);
     return all;
+}
+
+/* Goes on with the line at its own column, so that the compiler's carets point to the right place. */
+static void resume_line(Position *position, size_t at, Text *out) {
+    const char *bytes = position->bytes;
+    int column = 0;
+    while ((size_t)column < at && column < WIDEST_LINE && !strchr("\r\n", bytes[at - (size_t)column - 1]))
+        column++;
+    if (column == WIDEST_LINE || strchr("\r\n#", bytes[at + strspn(bytes + at, " \t")]))
+        return;
+    const char *directive = line_directive(position, at, 0);
+    if (!position->is_lost)
+        text_add(out, format("\n%s\n%*s", directive, column, ""));
 }
 
 static void write_file(Edits *edits, SourceFile *file, Text *out, int depth);
@@ -179,6 +228,9 @@ static void write_file(Edits *edits, SourceFile *file, Text *out, int depth) {
                 text_add(out, out->bytes[out->size - 1] == '\r' ? "\r" : "\n"); /* CR and LF would be one ending */
         }
         at = edit.end;
+        bool is_last_here = edit_at + 1 == all.count || all.items[edit_at + 1].begin > at;
+        if (edit.begin == edit.end && *edit.text && is_last_here)
+            resume_line(&position, at, out);
     }
     text_append(out, file->bytes + at, file->size - at);
     text_add(out, "\n\n"); /* the last line may end in a splice */

@@ -1,10 +1,11 @@
-/* Changes to the user's text. Every line keeps its number. */
+/* Changes to the user's text. Every line keeps its number, and text that follows an insertion its column. */
 #ifndef KILN_HOST_EDITS_H
 #define KILN_HOST_EDITS_H
 
 #include "ir/program.h"
 
 typedef struct {
+    const SourceFile *source; /* the main file */
     Table by_file;
     Table written; /* the files that have been */
     int count;

@@ -1,5 +1,6 @@
 #include "host/host.h"
 
+#include "host/assumptions.h"
 #include "host/writer.h"
 #include "kiln/abi.h"
 
@@ -15,6 +16,13 @@ static void write_macro(Text *out, const char *flag) {
                   value ? value + 1 : "1");
 }
 
+/* The compiler may be given them too, and a name such as `n` would break the kernels. They are defined again later. */
+static void hide_macros(Text *out, StringList macros) {
+    FOR_EACH (flag, macros)
+        if (starts_with(flag, "-D") && !starts_with(flag, "-D_") && !starts_with(flag, "-DKILN_"))
+            text_line(out, "#undef %.*s", (int)strcspn(flag + strlen("-D"), "(=\n"), flag + strlen("-D"));
+}
+
 static void write_forced_header(HostWriter *h, Text *out, ForcedHeader header) {
     /* The compiler may be given the same -include, and `#pragma once` would not know a copy for the same file. */
     if (header.file && !has_pragma_once(header.file))
@@ -24,7 +32,11 @@ static void write_forced_header(HostWriter *h, Text *out, ForcedHeader header) {
 }
 
 Text write_translation(const Plan *plan, StringList macros, Diagnostics *diagnostics) {
-    HostWriter h = {.plan = plan, .diagnostics = diagnostics, .macros = macros, .file.plan = plan};
+    HostWriter h = {.plan = plan,
+                    .diagnostics = diagnostics,
+                    .macros = macros,
+                    .edits.source = plan->program->source,
+                    .file.plan = plan};
     FOR_EACH (function, plan->functions)
         splice_function(&h, function);
     splice_call_sites(&h);
@@ -34,7 +46,9 @@ Text write_translation(const Plan *plan, StringList macros, Diagnostics *diagnos
         &out,
         "/* Written by kilnc, for version %d of its contract with the runtime. The source follows the kernels. */",
         KILN_ABI_VERSION);
+    hide_macros(&out, macros);
     text_line(&out, "#undef __KILN__\n#define __KILN__ 1\n#define KILN_GENERATED 1\n#include <kiln/derive.h>\n");
+    write_assumptions(plan->program, &out);
     text_line(&out, "KILN_RT_QUIET_BEGIN\ntypedef char *kiln_g_pointer;\n%sKILN_RT_QUIET_END\n",
               text_string(&h.file.text));
     FOR_EACH (flag, macros)

@@ -15,7 +15,8 @@ typedef struct {
 /* A directive that brings in one of the user's own headers. */
 typedef struct {
     TextRange directive;
-    SourceFile *header;
+    SourceFile *header; /* null if it declares itself a system header */
+    const char *path;
 } Inclusion;
 
 struct SourceFile {
@@ -24,6 +25,9 @@ struct SourceFile {
     size_t size;
     bool is_included_once;
     LIST(Inclusion) inclusions;
+    /* Offsets of the directives that open a branch which the compiler must not take, since the kernels were made from
+     * another. An #endif stands for taking none. */
+    LIST(size_t) forbidden_branches;
 };
 
 /* From -include. */
@@ -68,6 +72,7 @@ typedef struct {
     Block extents;            /* STMT_EXTENT for each sized parameter, in terms of the parameters */
     LIST(TextRange) pragmas;  /* of OpenMP and OpenACC, whose work the kernels take over */
     const char *unspliceable; /* why its text cannot be changed, or null */
+    const char *remedy;       /* for that, unless it is to write the definition out */
     bool has_jumps;           /* goto, or case labels where the IR cannot put them */
     bool has_unseen_scopes;   /* alloca, setjmp or cleanup functions */
     bool is_external, never_returns;
@@ -88,6 +93,8 @@ typedef struct Program {
     LIST(ForcedHeader) forced_headers;
     LIST(ComputeFunction *) functions;
     LIST(CallSite) call_sites;
+    StringList assumptions;  /* conditions for #if that held when the kernels were made */
+    bool has_non_ascii_text; /* in a literal that kernels may use */
     StringList dependencies; /* every file that was read */
     /* Finds a function of devlib by its full name. */
     Function *(*library_function)(const struct Program *program, const char *name);

@@ -118,10 +118,16 @@ static void drop_unspliceable_nests(Step *body, ObstacleList *obstacles) {
     FOR_EACH (child, body->children) {
         if (can_splice_nests(child))
             continue;
-        PUSH(*obstacles,
-             (Obstacle){child->outline->span, "its macro makes several statements; put them in braces", .note = NULL});
+        const char *why = child->outline->text.file == body->outline->text.file
+                              ? "its macro makes several statements; put them in braces"
+                              : "it comes from an #include in the function's body; put braces around the #include";
+        PUSH(*obstacles, (Obstacle){child->outline->span, why, .note = NULL});
         *child = (Step){.outline = child->outline};
     }
+}
+
+static const char *why_unspliceable(const ComputeFunction *source) {
+    return format("%s; %s", source->unspliceable, source->remedy ? source->remedy : "write its definition out");
 }
 
 static void accept_nests(Planner *p) {
@@ -146,7 +152,7 @@ static void accept_nests(Planner *p) {
 static void plan_grid_kernel(Plan *plan, const ComputeFunction *source, Diagnostics *diagnostics) {
     Planner p = {plan, diagnostics, NEW(FunctionPlan, .source = source), .host_loops = 0};
     if (source->unspliceable) {
-        report_in_kernel(&p, source->function->span, format("%s; write its definition out", source->unspliceable));
+        report_in_kernel(&p, source->function->span, why_unspliceable(source));
         return;
     }
     find_extents(&p);
@@ -162,8 +168,8 @@ static void plan_grid_kernel(Plan *plan, const ComputeFunction *source, Diagnost
 static void plan_function(Plan *plan, const ComputeFunction *source, Diagnostics *diagnostics) {
     const Function *function = source->function;
     if (source->unspliceable) {
-        warn(diagnostics, WARNING_PLAIN_FUNCTION, function->span,
-             "'%s' runs as plain C, since %s; write its definition out", function->name, source->unspliceable);
+        warn(diagnostics, WARNING_PLAIN_FUNCTION, function->span, "'%s' runs as plain C, since %s", function->name,
+             why_unspliceable(source));
         return;
     }
     Planner p = {plan, diagnostics, NEW(FunctionPlan, .source = source), .escaping = escaping_variables(function)};

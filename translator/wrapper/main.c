@@ -1,5 +1,6 @@
 /* kiln-cc: stands in for cc. Marked sources go through kilnc first, and whatever is linked gets the runtime. */
 #include "base/paths.h"
+#include "wrapper/outputs.h"
 #include "wrapper/process.h"
 #include "wrapper/source.h"
 
@@ -159,6 +160,7 @@ static int run_compiler(const Invocation *invocation, Command command) {
 
 static int build(Invocation *invocation) {
     Command rest = {0};
+    check_outputs(invocation->command);
     if (!builds_nothing(invocation->command))
         save_piped_sources(&invocation->command);
     int status = build_marked_sources(invocation, &rest);

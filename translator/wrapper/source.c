@@ -6,7 +6,6 @@
 #include "wrapper/process.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 bool is_c_source(CommandArgument input) {
     return input.role == ROLE_INPUT && (input.language ? equal(input.language, "c") : ends_with(input.word, ".c"));
@@ -36,10 +35,9 @@ bool is_marked(const Invocation *invocation, const char *source) {
 
 int warn_of_marks_in_cpp(const Invocation *invocation, CommandArgument input) {
     bool is_cpp = input.language ? equal(input.language, "c++") : is_among(suffix_of(input.word), CPP_SUFFIXES);
-    struct stat status;
     Text text = {0};
-    if (input.role != ROLE_INPUT || !is_cpp || stat(input.word, &status) != 0 || !S_ISREG(status.st_mode) ||
-        !read_file(input.word, &text) || !strstr(text_string(&text), "KILN_"))
+    if (input.role != ROLE_INPUT || !is_cpp || !is_regular_file(input.word) || !read_file(input.word, &text) ||
+        !strstr(text_string(&text), "KILN_"))
         return 0;
     Diagnostics diagnostics = {.has_colour = terminal_has_colour()};
     StringList flags = command_words(invocation->command, ROLE_COMPILE);
@@ -125,9 +123,24 @@ static StringList flags_of_compiler(StringList compiler) {
     return command_words(read_command(words), ROLE_COMPILE | ROLE_FORCED);
 }
 
+/* Without them, the generated C still checks that they made no difference. */
+static void add_predefined_macros(const Invocation *invocation, StringList *arguments) {
+    Text text = {0};
+    Process process = compiler_with(invocation, ROLE_COMPILE);
+    ADD_WORDS(&process.arguments, "-dM", "-E", "-w", "-x", "c", "/dev/null");
+    process.output = &text;
+    if (run_process(process) != 0 || !strstr(text_string(&text), "#define __STDC_HOSTED__ "))
+        return;
+    const char *path = scratch_path("predefined.h");
+    save_text(path, &text, "wb");
+    ADD_WORDS(arguments, "--predefined", path);
+}
+
 static int translate(const Invocation *invocation, const char *source, const char *translation) {
     Command command = invocation->command;
-    Process process = {.arguments = translator_options(invocation, source), .takes_lines = true};
+    Process process = {.takes_lines = true};
+    add_predefined_macros(invocation, &process.arguments);
+    append_words(&process.arguments, translator_options(invocation, source));
     PUSH(process.program, beside_executable("kilnc"));
     const char *helpers =
         wants_dependencies(command) && has_helper_files(process.arguments) ? scratch_path("helpers.d") : NULL;

@@ -28,6 +28,7 @@ kiln_add_sources(app right/kernel.c left/kernel.c OPTIONS -DFROM_KILN_OPTIONS=3)
 add_subdirectory(plugin)
 add_subdirectory(late)
 target_link_libraries(app settings plugin)
+add_definitions(-funsigned-char "-DUNUSED_TEXT=a b")
 set(LEVEL 2 CACHE STRING "")
 set(CMAKE_C_FLAGS "${CMAKE_C_FLAGS} -DFROM_C_FLAGS=4 -Wall -Wextra -Werror")
 set(CMAKE_C_FLAGS_DEBUG "${CMAKE_C_FLAGS_DEBUG} -D FROM_CONFIG_FLAGS=8")
@@ -38,5 +39,5 @@ target_compile_definitions(app PRIVATE
   FROM_TARGET=${LEVEL}
   "$<$<COMPILE_LANGUAGE:C>:FROM_EXPRESSION=16>" "$<$<COMPILE_LANGUAGE:CXX>:FROM_EXPRESSION=0>"
   [[TEXT="it's a \"b\", $c > d"]])
-target_compile_options(app PRIVATE "SHELL:-D FROM_OPTIONS=32" -funsigned-char $<$<C_COMPILER_ID:GNU>:-fno-ivopts>)
+target_compile_options(app PRIVATE "SHELL:-D FROM_OPTIONS=32" $<$<C_COMPILER_ID:GNU>:-fno-ivopts>)
 set_source_files_properties(flags.c PROPERTIES COMPILE_DEFINITIONS FROM_SOURCE=64)

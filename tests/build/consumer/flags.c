@@ -26,5 +26,5 @@ KILN_COMPUTE void standard(int n, long *out) {
 
 KILN_COMPUTE void char_sign(int n, long *out) {
     for (int i = 0; i < n; i++)
-        out[i] = (char)-1 > 0;
+        out[i] = (char)-1 > 0 && __GNUC__ > 0; /* the generated C checks the compiler's number */
 }

@@ -28,6 +28,15 @@ KILN_COMPUTE void share_a_start(int n, const int all[n], const int few[4], const
         out[i] = all[out[i]] + few[i % 4] + unsized[i + 1];
 }
 
+static int at_least_one(const int p[static 1], int i) { return p[i]; }
+
+KILN_COMPUTE void reach_far(int n, long global, unsigned long local, int *out) {
+    for (int i = 0; i < n; i++) {
+        int own[2] = {i, n};
+        out[i] = at_least_one(board[1], i % WIDTH) + board[i == 77 ? global : 0][0] + own[i == 77 ? local : 0];
+    }
+}
+
 KILN_KERNEL void settle(const int *x, int level, int spread, int *results) {
     KILN_SHARED int has_more;
     int left = x[kiln_global_id(0)];
@@ -63,6 +72,9 @@ int main(void) {
             at[77][k] = k == fault ? WIDTH : WIDTH - 1;
         KILN_LAUNCH(stray(N, WIDTH, (const int(*)[WIDTH])numbers, pupils, (const int(*)[4])at, out), .device = "cpu");
     }
+    reach_far(N, 1, 1, out);
+    KILN_LAUNCH(reach_far(N, 1L << 32, 1, out), .device = "cpu");
+    KILN_LAUNCH(reach_far(N, 1, 1UL << 32, out), .device = "cpu");
     memcpy(out, numbers, sizeof out);
     share_a_start(N, numbers, numbers, numbers, out);
     printf("%d\n", out[N - 1]);

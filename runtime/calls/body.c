@@ -13,8 +13,15 @@
 #include "nests/nest.h"
 
 #include <errno.h>
+#include <float.h>
 #include <kiln/verify.h>
 #include <string.h>
+
+/* No kernel follows fesetround. Not fegetround, which would tie the runtime to libm. */
+static bool rounds_to_nearest(void) {
+    volatile float one = 1, most_of_a_step = 0.75f * FLT_EPSILON;
+    return one + most_of_a_step > 1 && -one - most_of_a_step < -1;
+}
 
 /* Why the nest stays on the host whatever it touches, or null. */
 static const char *reason_to_stay(const kiln_rt_nest *nest, const kiln_rt_shape *shape, const Setting *setting) {
@@ -27,6 +34,8 @@ static const char *reason_to_stay(const kiln_rt_nest *nest, const kiln_rt_shape 
         return NULL;
     if (first == TARGET_SERIAL || setting->count == 0)
         return "serial";
+    if (!rounds_to_nearest())
+        return "rounding";
     return first == TARGET_AUTO && kiln_stays_as_written(nest, shape, kiln_thread.frames.count) ? "small" : NULL;
 }
 
@@ -137,7 +146,7 @@ __attribute__((noinline)) static kiln_rt_outcome run_fused(const kiln_rt_nest *n
     const Setting *setting = kiln_current_setting();
     TargetKind kind = setting->targets[0].kind;
     if (setting->count != 1 || (kind != TARGET_CPU && kind != TARGET_AUTO) || kiln_forecasting || kiln_nest_runner ||
-        kiln_debugging.verifies || kiln_is_resident() || launch_has_failed())
+        kiln_debugging.verifies || kiln_is_resident() || launch_has_failed() || !rounds_to_nearest())
         return KILN_RT_ON_HOST;
     kiln_trust_pages(true);
     kiln_rt_shape shape = {0};

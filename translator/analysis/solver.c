@@ -172,6 +172,8 @@ static void define_atom(Question *q, int side, Atom *atom) {
     q->is_inexact[side] |= !definition;
     if (atom->kind == ATOM_UNKNOWN)
         definition = growth_definition(atom);
+    if (atom->kind == ATOM_BIT_AND && is_nonnegative(atom->b))
+        definition = at_least(atom->b, atom_poly(atom));
     /* A quotient and its remainder have the same one. */
     defined = table_slot(&q->defined, (uintptr_t[]){(uintptr_t)definition, (uintptr_t)side}, 2 * sizeof(uintptr_t));
     if (definition && !*defined) {

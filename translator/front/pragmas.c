@@ -19,7 +19,7 @@ static StringList words_of(TextRange text) {
 static void read_clause(Pragma *pragma, const char *clause, const char *word) {
     if (equal(clause, "private") && is_name_character(*word))
         PUSH(pragma->privates, word);
-    if (is_among(clause, "firstprivate lastprivate") && is_name_character(*word))
+    if (is_among(clause, "firstprivate lastprivate reduction") && is_name_character(*word))
         PUSH(pragma->copied, word);
     if (equal(clause, "collapse") && strtol(word, NULL, 10) > 1 && strtol(word, NULL, 10) < 100)
         pragma->depth = (int)strtol(word, NULL, 10);

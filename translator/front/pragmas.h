@@ -12,7 +12,7 @@ typedef struct {
     bool is_atomic;    /* or only on the next statement being one step */
     int depth;         /* of the loops that it asserts */
     StringList privates;
-    StringList copied; /* each thread has its own, which starts or ends as the shared one */
+    StringList copied; /* each thread has its own, which starts as, or ends in, the shared one */
 } Pragma;
 typedef LIST(Pragma) PragmaList;
 

@@ -8,7 +8,9 @@
 #include <string.h>
 
 /* Beyond these, the C compiler takes long and registers are no help. */
-enum { MOST_NODES = 2500, MOST_PRIVATE_ELEMENTS = 1024 };
+enum { MOST_NODES = 2500 };
+/* For all lanes together. They lie on the caller's stack, which may be a small one. */
+enum { MOST_PRIVATE_BYTES = 48 << 10 };
 
 static const char *unsupported_statement(const Stmt *stmt) {
     if (stmt->kind == STMT_UPDATE)
@@ -32,19 +34,20 @@ static const char *unsupported_expression(LanePlanner *planner, const Expr *expr
     return format("it calls '%s'", callee->name + (starts_with(callee->name, "kiln_dev_") ? strlen("kiln_dev_") : 0));
 }
 
-static const char *unsupported_variables(Block block) {
+static const char *unsupported_variables(Block block, int width) {
     VarList changed = changed_variables(block), addressed = addressed_variables(block);
-    int64_t elements = 0;
+    int64_t bytes = 0;
     FOR_EACH (var, changed) {
         if (CONTAINS(addressed, var) || (is_aggregate(var->type) && var->type->kind != TYPE_ARRAY))
             return format("it takes the address of '%s'", var->name);
-        elements += var->type->length;
+        if (var->type->kind == TYPE_ARRAY)
+            bytes += var->type->length * width * (var->type->element->size == 8 ? 8 : 4);
     }
-    return elements > MOST_PRIVATE_ELEMENTS ? "its local arrays are too large to give each lane a copy" : NULL;
+    return bytes > MOST_PRIVATE_BYTES ? "its local arrays are too large to give each lane a copy" : NULL;
 }
 
 const char *find_unsupported(LanePlanner *planner, Block block, int width) {
-    const char *reason = count_nodes(block) > MOST_NODES ? "it is too long" : unsupported_variables(block);
+    const char *reason = count_nodes(block) > MOST_NODES ? "it is too long" : unsupported_variables(block, width);
     Block statements = all_statements(block);
     FOR_EACH (stmt, statements)
         reason = reason ? reason : unsupported_statement(stmt);

@@ -42,9 +42,15 @@ static bool is_promised(const Candidate *c, const Loop *loop) {
     return loop->stmt->is_asserted;
 }
 
+static bool must_keep_order(const Candidate *c, const Stmt *update) {
+    return update && c->planner->plan->options.ordered_sums && update->target->type->kind == TYPE_FLOAT;
+}
+
 /* The user's word does not cover a store that every iteration is sure to make to the same place, nor memory that
  * OpenMP would have given each thread. */
 static bool is_promised_apart(const Candidate *c, const Access *write, const Loop *loop) {
+    if (must_keep_order(c, as_update(write->stmt)))
+        return false;
     if (!is_promised(c, loop) || !write->base || write->expr->is_atomic)
         return is_promised(c, loop);
     if (write->base->name && is_listed(loop->stmt->per_thread, write->base->name))
@@ -134,7 +140,7 @@ static bool is_half_of_update(const Candidate *c, const Access *access, const St
     FOR_EACH (each, operand_parts)
         if (same_expr(each, update->target))
             return false;
-    return !(c->planner->plan->options.ordered_sums && update->target->type->kind == TYPE_FLOAT);
+    return !must_keep_order(c, update);
 }
 
 /* Makes atomic all that may meet this write, if all of that updates in one way. */
@@ -145,6 +151,7 @@ static bool group_updates(Candidate *c, Access *write) {
         bool is_related = write->base ? access->family == write->family && !access->is_on_host &&
                                             !are_different_members(access, write)
                                       : access->stmt == write->stmt && same_expr(access->expr, write->expr);
+        is_related &= access->is_write || !write->base || may_meet(write, access);
         if (is_related && (!model || !is_half_of_update(c, access, model)))
             return false;
         if (is_related)

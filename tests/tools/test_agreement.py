@@ -60,7 +60,7 @@ class Macros(AgreementTest):
         self.cc("-O1", "-Wall", "-Werror", "a.c", "other.c")
         self.assert_gives(126)
 
-    def test_another_branch_stops_the_build(self) -> None:
+    def test_another_branch_draws_a_warning(self) -> None:
         self.write("more.h", "#undef V\n#define V 2\n")
         for before, line in (("#if __GNUC__ >= 5\n#define V 100\n#else\n#define V 1\n#endif", 3),
                              ("#ifndef GIVEN\n#define GIVEN 1\n#endif\n#define V GIVEN", 5),
@@ -69,8 +69,8 @@ class Macros(AgreementTest):
                               5),
                              ('#define V 1\n#ifdef GIVEN\n#include "more.h"\n#endif', 4)):
             self.program("V", before)
-            self.assertRegex(self.by_hand("-DGIVEN=2").stderr, rf"a\.c:{line}:\d+: error: .*another branch")
-        self.assertEqual(self.by_hand("-DKILN_ALLOW_MISMATCH").status, 0)
+            self.assertRegex(self.by_hand("-DGIVEN=2").stderr, rf"a\.c:{line}:\d+: warning: .*another branch")
+        self.assertEqual(self.by_hand("-DGIVEN=2", "-DKILN_ALLOW_MISMATCH").stderr, "")
 
     def test_branches_that_change_no_kernel_may_differ(self) -> None:
         self.program("twice(at)", """#ifdef __clang__

@@ -104,7 +104,7 @@ void find_agreements(Front *front, CursorList top_level) {
             leave_plain_if_unknown(&sources, cursor);
     }
     FOR_EACH (file, sources.files)
-        find_forbidden_branches(&reach, file);
+        find_untaken_branches(&reach, file);
     FOR_EACH (cursor, top_level)
         if (cursor.kind == CXCursor_MacroDefinition)
             assume_value(&reach, cursor);

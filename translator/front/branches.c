@@ -193,14 +193,14 @@ static void judge(const Search *search, Conditional conditional) {
     for (int i = 0; i + 1 < at.count; i++) {
         int times = search->readings - times_skipped(search, at.items[i], at.items[i + 1]);
         if (times <= 0)
-            PUSH(file->forbidden_branches, at.items[i]);
+            PUSH(file->untaken_branches, at.items[i]);
         taken += times;
     }
     if (!conditional.has_else && taken == search->readings && !is_forced(search))
-        PUSH(file->forbidden_branches, LAST(at));
+        PUSH(file->untaken_branches, LAST(at));
 }
 
-void find_forbidden_branches(Reach *reach, CXFile file) {
+void find_untaken_branches(Reach *reach, CXFile file) {
     Search search = {reach, source_file(reach->front, file), clang_getSkippedRanges(reach->front->source->clang, file),
                      times_read(reach->front, file)};
     const char *bytes = search.file->bytes;

@@ -4,7 +4,7 @@
 
 #include "front/reach.h"
 
-/* Sets the file's `forbidden_branches`. */
-void find_forbidden_branches(Reach *reach, CXFile file);
+/* Sets the file's `untaken_branches`. */
+void find_untaken_branches(Reach *reach, CXFile file);
 
 #endif

@@ -133,9 +133,8 @@ static void check_glsl_body(const Lowering *l) {
 }
 
 /* `p[static 1]` is how people say that a pointer is not null. */
-static bool is_least_size(CXCursor parameter, const Expr *bytes) {
-    return bytes->kind == EXPR_CONSTANT &&
-           strstr(take_string(clang_getTypeSpelling(clang_getCursorType(parameter))), "static ");
+static bool is_merely_not_null(CXCursor parameter) {
+    return strstr(take_string(clang_getTypeSpelling(clang_getCursorType(parameter))), "static 1]");
 }
 
 static Block lower_parameters(Lowering *l) {
@@ -145,7 +144,7 @@ static Block lower_parameters(Lowering *l) {
         const Var *parameter = variable_for(l, cursor);
         PUSH(l->function->parameters, parameter);
         const Expr *bytes = lower_array_bounds(l, cursor);
-        if (bytes && !is_least_size(cursor, bytes))
+        if (bytes && !is_merely_not_null(cursor))
             PUSH(extents, NEW(Stmt, .kind = STMT_EXTENT, .span = parameter->span,
                               .arguments = EXPRS(variable(parameter), bytes)));
     }

@@ -3,9 +3,10 @@
 #define UNLESS_WAIVED "#ifndef KILN_ALLOW_MISMATCH"
 #define REMEDY "give kilnc the compiler's flags and --predefined, or define KILN_ALLOW_MISMATCH if no result can change"
 
-const char *forbidden_branch_text(const char *line_directive) {
+/* Only a warning: both branches often compute the same, and such programs must go on building. */
+const char *untaken_branch_text(const char *line_directive) {
     return format(UNLESS_WAIVED
-                  "\n%s\n#error \"kilnc took another branch of this #if, and made kernels from it; " REMEDY
+                  "\n%s\n#pragma GCC warning \"kilnc took another branch of this #if, and made kernels from it; " REMEDY
                   "\"\n#endif",
                   line_directive);
 }

@@ -114,14 +114,14 @@ static void add_full_path(const SourceFile *file, size_t at, EditList *all) {
 }
 
 static bool is_forbidden(const SourceFile *file, size_t directive) {
-    FOR_EACH (offset, file->forbidden_branches)
+    FOR_EACH (offset, file->untaken_branches)
         if (offset == directive)
             return true;
     return false;
 }
 
 static void forbid_branch(Position *position, size_t directive, bool is_endif, EditList *all) {
-    const char *error = forbidden_branch_text(line_directive(position, directive, 0));
+    const char *error = untaken_branch_text(line_directive(position, directive, 0));
     size_t at = is_endif ? directive : skip_directive(position->bytes, directive);
     PUSH(*all, (Edit){at, at, is_endif ? format("#else\n%s\n", error) : format("\n%s", error), NULL, -1});
 }
@@ -129,7 +129,7 @@ static void forbid_branch(Position *position, size_t directive, bool is_endif, E
 /* The user's compiler may take other branches than libclang did. It must find the headers that those name, and not miss
  * a #line in the branches that it skips. */
 static void add_conditional_edits(const SourceFile *file, EditList *all) {
-    bool has_new_lines = all->count || file->forbidden_branches.count;
+    bool has_new_lines = all->count || file->untaken_branches.count;
     const char *bytes = file->bytes;
     Position position = start_of(file);
     for (size_t at = 0, next = 0; bytes[at]; at = next) {

@@ -27,7 +27,7 @@ struct SourceFile {
     LIST(Inclusion) inclusions;
     /* Offsets of the directives that open a branch which the compiler must not take, since the kernels were made from
      * another. An #endif stands for taking none. */
-    LIST(size_t) forbidden_branches;
+    LIST(size_t) untaken_branches;
 };
 
 /* From -include. */

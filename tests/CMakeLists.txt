@@ -49,7 +49,7 @@ foreach(script IN LISTS scripts)
   string(REGEX REPLACE "test_|\\.py$" "" name "${script}")
   kiln_add_check(${name} "${script}")
 endforeach()
-kiln_add_check(compatibility/version_1 compatibility/test_compatibility.py)
+kiln_add_check(compatibility/stored_output compatibility/test_compatibility.py)
 
 file(GLOB suites CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" unit/*/CMakeLists.txt)
 foreach(suite IN LISTS suites)

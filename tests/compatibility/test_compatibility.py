@@ -1,6 +1,7 @@
 """C that an earlier kilnc wrote still builds and runs against today's headers and runtime.
 
-version_1.c.txt is what Kiln 0.1.0 made of source.c. Never generate it again; its suffix keeps the linters off it.
+version_N.c.txt is what the first kilnc of that version made of its source. Never generate one again; the suffix keeps
+the linters off them.
 """
 import shutil
 import unittest
@@ -10,20 +11,25 @@ from harness import tracing, vulkan
 from harness.tools import Build, succeed
 
 HERE = Path(__file__).parent
-FUNCTIONS = ["map", "sum", "scan", "histogram", "gather_twice"]
 SETTINGS = [{"KILN_DEVICE": "cpu"}, {"KILN_DEVICE": "vulkan"}, {"KILN_DEVICE": "vulkan", "KILN_MEMORY": "copy"},
             {"KILN_DEVICE": "serial"}, {"KILN_DEVICE": "auto"}]
 
 
-class Version1(unittest.TestCase):
-    def test_builds_and_runs(self) -> None:
+class StoredOutput(unittest.TestCase):
+    def test_version_1(self) -> None:
+        self.builds_and_runs("version_1.c", "source.c", ["map", "sum", "scan", "histogram", "gather_twice"])
+
+    def test_version_2(self) -> None:
+        self.builds_and_runs("version_2.c", "source_2.c", ["widen", "tell", "reverse"])
+
+    def builds_and_runs(self, name: str, source: str, functions: list[str]) -> None:
         build = Build.current
         work = build.scratch("compatibility")
-        stored = shutil.copy(HERE / "version_1.c.txt", work / "version_1.c")
-        strict = ["-Wall", "-Werror"]
+        stored = shutil.copy(HERE / f"{name}.txt", work / name)
+        strict = ["-Wall", "-Werror", "-O1"]
         succeed([*build.link_command([stored], work / "stored"), *strict])
         succeed([build.clang, "-fsyntax-only", *strict, f"-I{build.include}", stored])
-        succeed([build.gcc, f"-I{build.include}", HERE / "source.c", "-o", work / "plain"])
+        succeed([build.gcc, f"-I{build.include}", HERE / source, "-o", work / "plain"])
         expected = succeed([work / "plain"]).stdout
         for setting in SETTINGS:
             with self.subTest(setting):
@@ -31,5 +37,5 @@ class Version1(unittest.TestCase):
                 result = succeed([work / "stored"], env)
                 self.assertEqual(result.stdout, expected)
                 self.assertIsNone(vulkan.objection(result.stderr))
-                for function in FUNCTIONS if setting["KILN_DEVICE"] in ("cpu", "vulkan") else []:
+                for function in functions if setting["KILN_DEVICE"] in ("cpu", "vulkan") else []:
                     tracing.check_parallel(function, 20000, {setting["KILN_DEVICE"]}, tracing.parse(result.stderr))

@@ -62,18 +62,29 @@ static bool is_promised_apart(const Candidate *c, const Access *write, const Loo
     return false;
 }
 
+/* Nor does it cover a read ahead of the loop, which each thread repeats, or an inner loop's updates that may collide:
+ * only the outermost loop's are made atomic. */
+static bool is_pair_promised(const Candidate *c, const Access *write, const Access *other, const Loop *loop) {
+    if (loop != c->parallel.items[0]) {
+        bool is_update = other->is_write && write->family == other->family && !write->bins && as_update(write->stmt);
+        if (is_update || (!other->is_on_host && !is_within(other->context->loop, loop)))
+            return false;
+    }
+    return write->is_on_host ? is_promised(c, loop) : is_promised_apart(c, write, loop);
+}
+
 /* The position of the first parallel loop for which there is no proof, or the number of them. */
 static int proven_loops(const Candidate *c, const Access *a, const Access *b) {
     FOR_EACH (loop, c->parallel)
-        if (!is_promised_apart(c, a, loop) &&
+        if (!is_pair_promised(c, a, b, loop) &&
             (!are_comparable(a, b) || may_meet_across(a, b, loop, (LoopList){c->parallel.items, loop_at, 0})))
             return loop_at;
     return c->parallel.count;
 }
 
-static bool is_wholly_asserted(const Candidate *c, const Access *write) {
+static bool is_wholly_asserted(const Candidate *c, const Access *write, const Access *other) {
     FOR_EACH (loop, c->parallel)
-        if (write->is_on_host ? !is_promised(c, loop) : !is_promised_apart(c, write, loop))
+        if (!is_pair_promised(c, write, other, loop))
             return false;
     return true;
 }
@@ -116,7 +127,7 @@ static Need judge(const Candidate *c, const Box *write, const Box *other) {
     bool is_asserted = c->parallel.items[0]->stmt->is_asserted;
     if (are_one_cell(c, a, b) || are_distinct_objects(a, b) || (a->bins && a->bins == b->bins) || commute(c, a, b))
         return NEED_NOTHING;
-    if (is_wholly_asserted(c, a) && (!never_meet || !a->base || !b->base || (!is_bounded && a->family != b->family)))
+    if (is_wholly_asserted(c, a, b) && (!never_meet || !a->base || !b->base || (!is_bounded && a->family != b->family)))
         return NEED_NOTHING;
     if (a->base && a->family == b->family)
         return judge_within_family(c, write, other, never_meet);

@@ -12,11 +12,26 @@ static bool only_sets_variables(Block block) {
            !find_stmt(block, STMT_DEVICE);
 }
 
-static bool changes_a_fold(const Candidate *c, Block block, bool or_last) {
+static bool changes_a_fold(const Candidate *c, Block block) {
     VarList changed = changed_variables(block);
     FOR_EACH (var, changed)
-        if (fold_of(c, var) && (or_last || fold_of(c, var)->kind != FOLD_LAST))
+        if (fold_of(c, var))
             return true;
+    return false;
+}
+
+/* What stands around an inner loop is repeated for each of its passes. It would see a running value from within the
+ * row, and would undo what an earlier pass has left in a variable that not every pass sets. */
+static bool disturbs_a_fold(const Candidate *c, Block around, const Stmt *inner) {
+    VarList mentioned = mentioned_variables(around), changed = changed_variables(around),
+            changed_inside = changed_variables(block_of(inner));
+    FOR_EACH (fold, c->folds) {
+        if (fold.kind != FOLD_LAST ? CONTAINS(mentioned, fold.var)
+                                   : CONTAINS(changed, fold.var) && CONTAINS(changed_inside, fold.var) &&
+                                         is_live_before(one_pass(inner), fold.var, true) &&
+                                         !is_live_before(one_pass(inner), fold.var, false))
+            return true;
+    }
     return false;
 }
 
@@ -26,7 +41,7 @@ static bool has_plain_test(const Candidate *c, const Stmt *loop) {
     FOR_EACH (expr, all)
         if (expr->kind == EXPR_DEREF || expr->kind == EXPR_ADDRESS)
             return false;
-    return only_sets_variables(loop->other) && !changes_a_fold(c, loop->other, true);
+    return only_sets_variables(loop->other) && !changes_a_fold(c, loop->other);
 }
 
 static bool only_steps_counters(const Loop *loop, Block block) {
@@ -45,8 +60,12 @@ static Loop *sole_inner_loop(const Candidate *c, const Loop *loop) {
         if (at < 0 || loop->breaks)
             continue;
         Block before = {body.items, at, 0}, after = {body.items + at + 1, body.count - at - 1, 0};
-        if (only_sets_variables(before) && !changes_a_fold(c, before, false) && only_steps_counters(loop, after) &&
-            has_plain_test(c, loop->stmt))
+        Block around = {0};
+        append_block(&around, loop->stmt->other);
+        append_block(&around, before);
+        append_block(&around, after);
+        if (only_sets_variables(before) && only_steps_counters(loop, after) && has_plain_test(c, loop->stmt) &&
+            !disturbs_a_fold(c, around, inner->stmt))
             return inner;
     }
     return NULL;

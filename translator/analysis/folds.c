@@ -3,6 +3,7 @@
 #include "analysis/updates.h"
 #include "ir/build.h"
 #include "ir/walk.h"
+#include "passes/passes.h"
 
 /* How a value depends on what the variable held when the iteration began. */
 typedef enum { FORM_UNSET, FORM_FREE, FORM_FOLDED, FORM_OTHER } FormKind;
@@ -20,6 +21,7 @@ typedef struct {
     bool has_failed;
     bool is_steered;     /* the variable decides whether this code runs */
     bool is_conditional; /* within an expression */
+    bool awaits_store;   /* a site has run, and its result has yet to reach the variable */
 } Flow;
 
 static const Form free_form = {FORM_FREE, {0}}, folded_form = {FORM_FOLDED, {0}}, other_form = {FORM_OTHER, {0}};
@@ -58,6 +60,7 @@ static bool agrees(Flow *f, FoldKind kind, Op op, Function *callee) {
 static bool add_site(Flow *f, const Expr *value) {
     if (f->is_conditional)
         return false;
+    f->awaits_store = true;
     FOR_EACH (site, f->fold.sites)
         if (site.stmt == f->stmt && site.operand == value)
             return true;
@@ -116,14 +119,28 @@ static Op mirrored(Op op) {
                                  : OP_LESS_EQUAL;
 }
 
+/* A part of the iterations does not know that an earlier one has settled `found ||`, or has raised the bar in
+ * `x > best &&`. It evaluates what C skips. */
+static void add_speculation(Flow *f, const Expr *skipped) {
+    ExprList all = all_subexpressions(skipped);
+    f->has_failed |= has_risky_call(skipped);
+    FOR_EACH (expr, all) {
+        f->has_failed |= is_risky_division(expr);
+        if (expr->kind == EXPR_DEREF)
+            PUSH(f->fold.speculated, expr);
+    }
+}
+
 static bool is_extreme(Flow *f, const Expr *test, const Expr *then, const Expr *otherwise);
 
-/* For a comparison that counts only where another condition holds too. */
-static bool is_guarded_extreme(Flow *f, const Expr *test, const Expr *then, const Expr *otherwise) {
+/* For a comparison that counts only where the condition on this side of `both` holds too. */
+static bool is_guarded_extreme(Flow *f, const Expr *both, int side, const Expr *then, const Expr *otherwise) {
     bool outer = f->is_conditional;
     f->is_conditional = true;
-    bool is_one = is_extreme(f, test, then, otherwise);
+    bool is_one = is_extreme(f, operand(both, !side), then, otherwise);
     f->is_conditional = outer;
+    if (is_one && side == 1)
+        add_speculation(f, operand(both, side));
     return is_one;
 }
 
@@ -135,7 +152,7 @@ static bool is_extreme(Flow *f, const Expr *test, const Expr *then, const Expr *
     if (test->kind == EXPR_BINARY && test->op == OP_AND && peek_form(f, otherwise) == FORM_FOLDED)
         for (int side = 0; side < 2; side++)
             if (peek_form(f, operand(test, side)) == FORM_FREE)
-                return is_guarded_extreme(f, operand(test, !side), then, otherwise);
+                return is_guarded_extreme(f, test, side, then, otherwise);
     if (test->kind != EXPR_BINARY || !is_comparison(test->op) || test->op == OP_EQUAL || test->op == OP_NOT_EQUAL ||
         type == pointer_type())
         return false;
@@ -160,6 +177,7 @@ static Form form_of_selection(Flow *f, const Expr *expr) {
     Form test = used_otherwise(f, form_of(f, operand(expr, 0)));
     Form then = form_if_evaluated(f, operand(expr, 1)), otherwise = form_if_evaluated(f, operand(expr, 2));
     Form joined = join_forms(then, otherwise);
+    f->has_failed |= f->awaits_store && joined.kind == FORM_FOLDED;
     return test.kind == FORM_FREE && joined.kind != FORM_OTHER ? joined : used_otherwise(f, other_form);
 }
 
@@ -167,26 +185,6 @@ static Form form_of_selection(Flow *f, const Expr *expr) {
  * settled first: by what reaches the variable itself. */
 static Form fold_with(Flow *f, FoldKind kind, Op op, Function *callee) {
     return agrees(f, kind, op, callee) ? folded_form : used_otherwise(f, other_form);
-}
-
-static bool may_trap_or_hang(ExprList all) {
-    FOR_EACH (expr, all) {
-        Function *callee = expr->callee && !expr->callee->is_library ? expr->callee : NULL;
-        if (is_risky_division(expr) ||
-            (callee && (find_stmt(callee->body, STMT_LOOP) || find_stmt(callee->body, STMT_CALL) ||
-                        may_trap_or_hang(all_expressions(callee->body)))))
-            return true;
-    }
-    return false;
-}
-
-/* A part of the iterations does not know that an earlier one has settled `found ||`, and evaluates what C skips. */
-static void add_speculation(Flow *f, const Expr *skipped) {
-    ExprList all = all_subexpressions(skipped);
-    f->has_failed |= may_trap_or_hang(all);
-    FOR_EACH (expr, all)
-        if (expr->kind == EXPR_DEREF)
-            PUSH(f->fold.speculated, expr);
 }
 
 static Form form_of_binary(Flow *f, const Expr *expr) {
@@ -283,6 +281,7 @@ static void flow_into(Flow *f, const Expr *target, Form value) {
         value = used_otherwise(f, other_form);
     if (var == f->fold.var) {
         f->has_failed |= value.kind != FORM_FOLDED;
+        f->awaits_store = false;
         return;
     }
     for (const Expr *place = target; place->kind != EXPR_VARIABLE; place = operand(place, 0)) {
@@ -310,12 +309,16 @@ static void flow_either(Flow *f, Block first, Block second) {
     Form **before = NEW_ARRAY(Form *, changed.count), **after_first = NEW_ARRAY(Form *, changed.count);
     FOR_EACH (var, changed)
         before[var_at] = map_get(&f->forms, var);
+    bool awaited = f->awaits_store;
     flow_block(f, first);
+    bool first_awaits = f->awaits_store;
+    f->awaits_store = awaited;
     FOR_EACH (var, changed) {
         after_first[var_at] = map_get(&f->forms, var);
         map_set(&f->forms, var, before[var_at]);
     }
     flow_block(f, second);
+    f->awaits_store |= first_awaits;
     FOR_EACH (var, changed) {
         const Form *a = after_first[var_at], *b = map_get(&f->forms, var);
         Form joined = join_forms(a ? *a : free_form, b ? *b : free_form);
@@ -433,7 +436,7 @@ static bool try_fold(Block pass, VarList watched, Fold *fold) {
     Flow f = {.fold = *fold, .watched = watched};
     flow_block(&f, pass);
     *fold = f.fold;
-    return !f.has_failed && f.fold.kind != FOLD_NONE;
+    return !f.has_failed && !f.awaits_store && f.fold.kind != FOLD_NONE;
 }
 
 Fold find_fold(Block pass, const Var *var, VarList watched) {

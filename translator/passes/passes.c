@@ -44,3 +44,19 @@ void add_called_functions(FunctionList *functions, Block block) {
         PUSH(*functions, callee);
     }
 }
+
+bool has_risky_call(const Expr *expr) {
+    FOR_EACH (each, expr->operands)
+        if (has_risky_call(each))
+            return true;
+    if (!expr->callee || expr->callee->is_library)
+        return false;
+    normalise_function(expr->callee);
+    if (find_stmt(expr->callee->body, STMT_LOOP))
+        return true;
+    ExprList inside = all_expressions(expr->callee->body);
+    FOR_EACH (each, inside)
+        if (is_risky_division(each) || (each->callee && has_risky_call(each)))
+            return true;
+    return false;
+}

@@ -61,5 +61,7 @@ const Stmt *guard_filter_stores(const Stmt *loop, const Var *count);
 
 /* Adds every function that the block reaches through EXPR_CALL, callees first, short of devlib's. */
 void add_called_functions(FunctionList *functions, Block block);
+/* Whether it calls a helper that may trap or never end, and so must not be evaluated where C would not. */
+bool has_risky_call(const Expr *expr);
 
 #endif

@@ -2,6 +2,7 @@
  *
  * That hands globals and small structs to the kernel by value, and shows `*sum += x[i]` to be a reduction. The host's
  * accesses take part in the overlap tests, which makes it safe. */
+#include "passes/passes.h"
 #include "plan/planner.h"
 
 enum { MOST_LEAVES = 64 };
@@ -158,7 +159,8 @@ static Promotion find_fixed_stores(Block loop) {
     Changes changes = changes_in(loop);
     FOR_EACH (place, changes.places) {
         const Expr *pointer = operand(place, 0);
-        if (!is_invariant(pointer, &changes) || is_reached_atomically(loop, root_pointer(pointer)))
+        if (!is_invariant(pointer, &changes) || has_risky_call(pointer) ||
+            is_reached_atomically(loop, root_pointer(pointer)))
             continue;
         /* A struct may have a sum beside an array, but `bins[0]++` belongs with `bins[k]++`. */
         Cell cell = {.place = place};

@@ -42,7 +42,10 @@ static void apply(Candidate *c, Forward *f) {
     f->running = new_var(f->load->name ? f->load->name : "running", f->load->type, f->load->span);
     PUSH(c->cells, f->running);
     PUSH(c->subject.prologue, declare(f->running));
-    PUSH(c->subject.prologue, assign(variable(f->running), f->load));
+    const Stmt *start = assign(variable(f->running), f->load);
+    if (has_risky_call(f->load)) /* C makes the call only if there is a first pass */
+        start = if_else(c->loop->value, block_of(start), block_of(assign(start->target, zero_of(f->load->type))));
+    PUSH(c->subject.prologue, start);
     replace_loop(c, rewrite_block(&(Rewriter){f, read_running, keep_running}, c->subject.code));
 }
 
@@ -62,8 +65,8 @@ static bool rewrite_previous_element(Candidate *c, const Access *write, const Ac
     const Poly *step = NULL, *start = NULL;
     if (read->is_write || write->expr->is_atomic || read->expr->is_atomic || !write->base ||
         read->base != write->base || write->base->loop || read->expr->type != write->expr->type ||
-        is_aggregate(read->expr->type) || read->position > write->position || !CONTAINS(c->loop->body, write->stmt) ||
-        !is_known_at_start(c, operand(read->expr, 0), write->stmt))
+        is_aggregate(read->expr->type) || read->position > write->position || has_risky_call(read->expr) ||
+        !CONTAINS(c->loop->body, write->stmt) || !is_known_at_start(c, operand(read->expr, 0), write->stmt))
         return false;
     split_by_atom(write->offset, sole_atom(loop->counter), &step, &start);
     if (step == constant(0) || step->loop || start->loop || read->offset != minus(write->offset, step))
@@ -93,7 +96,9 @@ static bool rewrite_best_position(Candidate *c, const Var *best) {
         bool depends_on_more = mentions(operand(test, !own), best);
         FOR_EACH (var, changed)
             depends_on_more |= var != best && mentions(operand(test, own), var);
-        if (depends_on_more || !same_expr(substitute_in_expr(&next, operand(test, own)), operand(test, !own)))
+        bool is_sure = CONTAINS(c->loop->body, stmt) && !c->loop->other.count;
+        if (depends_on_more || (!is_sure && has_risky_call(operand(test, own))) ||
+            !same_expr(substitute_in_expr(&next, operand(test, own)), operand(test, !own)))
             continue;
         apply(c, &(Forward){.load = operand(test, own), .stmt = sets.items[0], .update = operand(test, !own)});
         return true;

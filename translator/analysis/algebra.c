@@ -192,7 +192,8 @@ const Poly *unwrapped(const Poly *p, int64_t size) {
         const Poly *product = constant(term.coefficient);
         for (int i = 0; i < term.degree; i++) {
             Atom *atom = term.atoms[i];
-            product = times(product, atom->kind == ATOM_WRAP && atom->type->size >= size ? atom->a : atom_poly(atom));
+            product = times(product, atom->kind == ATOM_WRAP && atom->type->size >= size ? unwrapped(atom->a, size)
+                                                                                         : atom_poly(atom));
         }
         sum = plus(sum, product);
     }

@@ -118,6 +118,11 @@ static bool is_modulus(Machine *m, const Poly *index, const Poly *mask) {
         all_of(all_of(shifted(size, -1), at_least(constant(INT32_MAX), size)), equal_to(shared_bits, constant(0))));
 }
 
+/* As in `(i << 24) >> 24`, which extends a sign. */
+static bool shifts_to_upper_half(const Expr *shift) {
+    return operand(shift, 1)->kind == EXPR_CONSTANT && operand(shift, 1)->integer >= 4 * shift->type->size;
+}
+
 static const Poly *evaluate_arithmetic(Machine *m, const Expr *expr) {
     const Poly *a = evaluate_scalar(m, operand(expr, 0)), *result = NULL;
     bool can_overflow = true;
@@ -134,7 +139,7 @@ static const Poly *evaluate_arithmetic(Machine *m, const Expr *expr) {
     }
     /* Signed overflow is undefined, but people shift into the sign and hash with ints, and compilers let that wrap. */
     bool is_hashing = expr->type->is_signed && result && content_of(varying_part(result)) > 1 << 24;
-    bool shifts_data = expr->op == OP_SHIFT_LEFT && !is_index_like(a);
+    bool shifts_data = expr->op == OP_SHIFT_LEFT && (!is_index_like(a) || shifts_to_upper_half(expr));
     return can_overflow && (!expr->type->is_signed || is_hashing || shifts_data) ? wrapped(result, expr->type) : result;
 }
 

@@ -7,6 +7,15 @@ enum { MOST_DERIVED_FACTS = 48 };
 
 static void add_fact(PolyList *facts, const Poly *fact, int *budget);
 
+/* A 64-bit phase has no ATOM_WRAP. It may come below a limit that it started above. */
+static bool may_go_round(const Atom *atom, const Poly *step) {
+    AtomList atoms = atoms_of(step, false);
+    FOR_EACH (each, atoms)
+        if (each->type == integer_type(8, false))
+            return true;
+    return atom->kind == ATOM_UNKNOWN && !atom->type;
+}
+
 static void add_consequences(PolyList *facts, const Poly *fact, int *budget) {
     const Atom *atom = latest_atom(fact);
     const Poly *coefficient = NULL, *rest = NULL;
@@ -14,7 +23,7 @@ static void add_consequences(PolyList *facts, const Poly *fact, int *budget) {
     if (!atom || atom->kind == ATOM_ANY)
         return;
     split_by_atom(fact, atom, &coefficient, &rest);
-    if (atom->is_nonnegative && is_nonnegative(scaled(coefficient, -1)))
+    if (atom->is_nonnegative && is_nonnegative(scaled(coefficient, -1)) && !may_go_round(atom, coefficient))
         add_fact(facts, rest, budget);
     for (int i = 0, count = facts->count; i < count && is_number(coefficient, &factor); i++) {
         const Poly *other = facts->items[i], *other_coefficient = NULL;

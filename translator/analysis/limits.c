@@ -52,12 +52,25 @@ static const Poly *load_limit(Query q, const Atom *load) {
     return load->is_pointer ? NULL : tighter(q, limit, type_limit(q, load));
 }
 
-static const Poly *unknown_limit(Query q, const Atom *atom) {
+static const Poly *sources_limit(Query q, const Atom *atom) {
     const Poly *limit = NULL;
     FOR_EACH (source, atom->sources) {
         const Poly *side = wanted_side((Query){q.bounder, source.context, q.is_upper}, source.value);
         limit = source_at ? looser(q, limit, side) : side;
     }
+    return limit;
+}
+
+/* What the sliced loop carries may come from any earlier slice, so only the first can go by its own passes. */
+static const Poly *carried_limit(Query q, const Atom *atom) {
+    const Poly *own = sources_limit(q, atom),
+               *of_all = sources_limit((Query){&(Bounder){0}, q.context, q.is_upper}, atom);
+    const Poly *first = atom_poly(intern_atom((Atom){.kind = ATOM_FIRST, .is_nonnegative = true}));
+    return choice(scaled(first, -1), own, own ? or_missing(of_all) : NULL);
+}
+
+static const Poly *unknown_limit(Query q, const Atom *atom) {
+    const Poly *limit = atom->var && atom->loop == q.bounder->sliced ? carried_limit(q, atom) : sources_limit(q, atom);
     const Poly *given = q.is_upper ? atom->b : atom->a;
     return given ? given : tighter(q, limit, type_limit(q, atom));
 }
@@ -74,8 +87,22 @@ static const Poly *quotient_limit(Query q, const Atom *atom) {
                    : any;
 }
 
+static bool may_run_away(const Poly *p) {
+    FOR_EACH (term, p->terms)
+        if (term_poly(term)->loop && (term.degree > 1 || term.atoms[0]->kind == ATOM_UNKNOWN))
+            return true;
+    return false;
+}
+
+/* A 64-bit sum has no ATOM_WRAP, since its upper bound fails if it wraps. The lower one must then fail too. */
+static const Poly *dividend_limit(Query q, const Atom *atom) {
+    if (q.is_upper || atom->type != integer_type(8, false) || !may_run_away(atom->a))
+        return wanted_side(q, atom->a);
+    return tighter(q, choice(high(q, atom->a), low(q, atom->a), missing()), constant(0));
+}
+
 static const Poly *floor_limit(Query q, const Atom *atom) {
-    const Poly *side = wanted_side(q, atom->a);
+    const Poly *side = dividend_limit(q, atom);
     if (atom->b->loop)
         return looser(q, side, constant(0));
     int64_t divisor = 0;

@@ -15,7 +15,8 @@ typedef struct {
 typedef struct {
     const Var *var;
     const Poly *sofar, *growth, *total;
-    int64_t unit; /* of all three; negative for one that never grows instead */
+    int64_t unit;  /* of all three; negative for one that never grows instead */
+    bool may_wrap; /* the variable itself, which these do not */
 } Growth;
 
 typedef LIST(Loop *) LoopList;

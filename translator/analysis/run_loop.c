@@ -2,6 +2,9 @@
  * pass stands for them all. */
 #include "analysis/bounds.h"
 #include "analysis/loop_count.h"
+#include "analysis/solver.h"
+
+#include <stdlib.h>
 
 typedef enum { COURSE_UNKNOWN, COURSE_STEADY, COURSE_GROWING, COURSE_SCALED, COURSE_IN_OBJECT } CourseKind;
 
@@ -11,6 +14,7 @@ typedef struct {
     int leaf;
     const Type *type;
     CourseKind kind;
+    bool wraps; /* it keeps only the low bits of what its steps add up to */
     const Poly *first, *step;
     const Poly *current; /* at the start of a pass */
     const Poly *origin;  /* current = origin + free_part, unless it is steady */
@@ -39,8 +43,10 @@ static void set_leaf(Machine *m, const Course *course, const Poly *p) {
     set_value(m, course->var, changed);
 }
 
-static const Poly *as_type(const Poly *p, const Type *type) {
-    return type->kind == TYPE_POINTER || (type->is_signed && type->size >= 4) ? p : wrapped(p, type);
+static const Poly *as_type(const Poly *p, const Course *course) { return course->wraps ? wrapped(p, course->type) : p; }
+
+static const Poly *as_sum(const Poly *p, const Course *course) {
+    return course->wraps ? unwrapped(p, course->type->size) : p;
 }
 
 static CourseList courses_of(const Machine *m) {
@@ -51,7 +57,8 @@ static CourseList courses_of(const Machine *m) {
         FOR_EACH (leaf, leaves)
             if (value.items[leaf_at])
                 PUSH(courses,
-                     NEW(Course, .var = var, .leaf = leaf_at, .type = leaf.type, .first = value.items[leaf_at]));
+                     NEW(Course, .var = var, .leaf = leaf_at, .type = leaf.type, .first = value.items[leaf_at],
+                         .wraps = leaf.type != pointer_type() && (!leaf.type->is_signed || leaf.type->size < 4)));
     }
     return courses;
 }
@@ -97,11 +104,21 @@ static bool is_division(const Poly *p) { return atom_of_kind(p, ATOM_DIVIDE) || 
 static bool is_scaling(const Poly *end, const Poly *start) {
     if (is_division(end))
         return sole_atom(end)->a == start && is_nonnegative(sole_atom(end)->b);
-    return is_nonnegative(divided_exactly(unwrapped(end, 4), start));
+    const Poly *factor = divided_exactly(unwrapped(end, 4), start);
+    /* A hash such as `h *= 31u` changes its sign. A shift is wrapped too, but is taken for a stride. */
+    bool is_hash = atom_of_kind(end, ATOM_WRAP) && sole_atom(end)->type->is_signed && is_number(factor, NULL) &&
+                   (constant_term(factor) & (constant_term(factor) - 1));
+    return is_nonnegative(factor) && !is_hash;
 }
 
 static bool is_assumed_to_rise(const Study *s, const Course *course) {
     return s->loop->depth == 1 && CONTAINS(s->m->subject->rising, course->var);
+}
+
+/* As in `k += delta` for an int and an unsigned, which may stand for a step back. */
+static bool is_converted_step(const Course *course, const Poly *end) {
+    bool only_counts = is_nonnegative(minus(constant(1), course->step)) && is_nonnegative(shifted(course->step, 1));
+    return course->type->kind == TYPE_INTEGER && !only_counts && unwrapped(end, course->type->size) != end;
 }
 
 static void classify(const Study *s, Course *course, const Poly *end) {
@@ -112,6 +129,7 @@ static void classify(const Study *s, Course *course, const Poly *end) {
     if (course->type == pointer_type() && !check.stays && (!step || base_of(end) != sole_atom(course->current)))
         return;
     course->step = step;
+    course->wraps |= is_converted_step(course, end);
     course->unit = !step ? 1 : is_nonnegative(scaled(step, -1)) ? -content_of(step) : content_of(step);
     if (!varies_in(step, s->loop) && !base_of(step))
         course->kind = COURSE_STEADY;
@@ -156,14 +174,16 @@ static void start_growth(const Study *s, Course *course) {
     if (!most || s->loop->depth > 1)
         total = atom_poly(
             fresh_atom((Atom){.kind = ATOM_UNKNOWN, .b = most, .loop = s->loop->parent, .is_nonnegative = true}));
-    course->origin = unwrapped(course->first, course->type->is_signed ? 16 : course->type->size);
+    course->origin = as_sum(course->first, course);
     const Poly *fastest = upper_bound(&(Bounder){0}, s->top, divided_exactly(course->step, constant(course->unit)));
+    bool may_wrap = course->wraps && (course->type->size < 8 || !is_number(fastest, NULL));
     course->fastest = !most && is_number(fastest, NULL) ? fastest : NULL;
     course->free_part = fresh_atom((Atom){.kind = ATOM_UNKNOWN,
                                           .b = most ? most : times(course->fastest, s->loop->counter),
                                           .loop = s->loop,
                                           .is_nonnegative = true});
-    PUSH(s->loop->growths, (Growth){course->var, atom_poly(course->free_part), constant(0), total, course->unit});
+    PUSH(s->loop->growths,
+         (Growth){course->var, atom_poly(course->free_part), constant(0), total, course->unit, may_wrap});
 }
 
 static void choose_current(const Study *s, Course *course) {
@@ -171,7 +191,7 @@ static void choose_current(const Study *s, Course *course) {
     Atom atom = {.kind = ATOM_UNKNOWN, .type = course->type, .var = course->var, .loop = s->loop};
     course->origin = zero;
     if (course->kind == COURSE_STEADY) {
-        course->current = as_type(plus(first, times(course->step, s->loop->counter)), course->type);
+        course->current = as_type(plus(first, times(course->step, s->loop->counter)), course);
         if (course->current)
             return;
         course->kind = COURSE_UNKNOWN;
@@ -189,7 +209,7 @@ static void choose_current(const Study *s, Course *course) {
         course->free_part = fresh_atom(atom);
     const Poly *sum =
         plus(course->origin, scaled(atom_poly(course->free_part), course->kind == COURSE_GROWING ? course->unit : 1));
-    course->current = course->kind == COURSE_GROWING ? as_type(sum, course->type) : sum;
+    course->current = course->kind == COURSE_GROWING ? as_type(sum, course) : sum;
     if (!course->current)
         course->current = atom_poly(fresh_atom(atom)), course->kind = COURSE_UNKNOWN, course->free_part = NULL;
 }
@@ -242,6 +262,44 @@ static Growth *growth_of(const Loop *loop, const Course *course) {
     return NULL;
 }
 
+static const Growth *growth_in(const Loop *loop, const Var *var) {
+    for (int i = 0; i < loop->growths.count; i++)
+        if (loop->growths.items[i].var == var)
+            return &loop->growths.items[i];
+    return NULL;
+}
+
+/* A scan's total bounds what an inner loop adds only if that is never taken back. `kept` is what a pass of `loop` adds
+ * for good, or null. */
+static void doubt_inner_totals(const Loop *loop, const Var *var, const Poly *kept) {
+    FOR_EACH (child, loop->children) {
+        const Growth *inner = growth_in(child, var);
+        const Poly *lost = inner ? minus(scaled(inner->total, llabs(inner->unit)), kept) : NULL;
+        bool stays = lost && !may_hold(child->outside, shifted(lost, -1));
+        if (inner && !stays)
+            sole_atom(inner->sofar)->b = sole_atom(inner->total)->b = NULL;
+        doubt_inner_totals(child, var, stays ? scaled(inner->growth, llabs(inner->unit)) : NULL);
+    }
+}
+
+static bool changes_in_inner_loop(const Loop *loop, const Var *var) {
+    FOR_EACH (child, loop->children) {
+        VarList changed = changed_variables(block_of(child->stmt));
+        if (CONTAINS(changed, var))
+            return true;
+    }
+    return false;
+}
+
+/* A scan's two ends bound it only if no step is so large that it wraps, and so leads back. */
+static void justify_total(const Study *s, const Course *course, const Growth *growth) {
+    const Poly *step = scaled(growth->growth, llabs(growth->unit));
+    doubt_inner_totals(s->loop, course->var, step);
+    if (growth->may_wrap && !changes_in_inner_loop(s->loop, course->var) &&
+        !assume(s->m, s->m->context, at_least(constant(integer_max(course->type) / 2), step)))
+        PUSH(s->m->run->assumptions, (Source){truth(false), s->loop->outside});
+}
+
 static void finish_course(const Study *s, const Course *course) {
     const Poly *end = leaf_now(s->m, course);
     if (course->kind == COURSE_STEADY) {
@@ -257,6 +315,8 @@ static void finish_course(const Study *s, const Course *course) {
             sole_atom(growth_of(s->loop, course)->total)->b =
                 times(course->fastest, greatest(s->loop->count, constant(0)));
         growth_of(s->loop, course)->growth = rises ? growth : constant(0);
+        if (atom_of_kind(growth_of(s->loop, course)->total, ATOM_TOTAL))
+            justify_total(s, course, growth_of(s->loop, course));
     } else if (course->free_part && course->kind != COURSE_SCALED) {
         add_sources(course, course->free_part, course->first, s->loop->outside);
         add_sources(course, course->free_part, end, s->m->context);
@@ -266,15 +326,14 @@ static void finish_course(const Study *s, const Course *course) {
 static const Poly *closed_form(const Study *s, const Course *course, const Poly *passes) {
     const Loop *loop = s->loop;
     if (course->kind == COURSE_GROWING && course->at_test == course->current)
-        return as_type(plus(course->origin, scaled(growth_of(loop, course)->total, course->unit)), course->type);
-    const Poly *step = NULL, *rest = NULL,
-               *value = unwrapped(course->at_test, course->type->is_signed ? 16 : course->type->size);
+        return as_type(plus(course->origin, scaled(growth_of(loop, course)->total, course->unit)), course);
+    const Poly *step = NULL, *rest = NULL, *value = as_sum(course->at_test, course);
     if (!passes || loop->breaks || !value)
         return NULL;
     split_by_atom(value, sole_atom(loop->counter), &step, &rest);
     if (varies_in(step, loop) || varies_in(rest, loop))
         return NULL;
-    return as_type(plus(rest, times(step, passes)), course->type);
+    return as_type(plus(rest, times(step, passes)), course);
 }
 
 static const Poly *value_on_leaving(const Departure *departure, const Course *course) {

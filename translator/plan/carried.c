@@ -1,5 +1,6 @@
 /* Sorts the variables that a loop changes: counters, private ones, folds, and those that forbid running it in parallel.
  */
+#include "analysis/bounds.h"
 #include "ir/liveness.h"
 #include "passes/passes.h"
 #include "plan/planner.h"
@@ -39,6 +40,23 @@ static bool changes_order_of_sum(const Fold *fold) {
     return fold->kind == FOLD_OPERATOR && fold->var->type->kind == TYPE_FLOAT;
 }
 
+/* As in `x[i] > best && table[x[i]]`: the read's bounds would rest on a value that a part of the iterations lacks. */
+static bool is_bounded_by(const Access *access, const Var *var) {
+    AtomList placing = atoms_of(access->offset, true);
+    PolyList facts = facts_in(access->context);
+    FOR_EACH (fact, facts) {
+        AtomList atoms = atoms_of(fact, false);
+        bool has_var = false, has_place = false;
+        FOR_EACH (atom, atoms) {
+            has_var |= atom->var == var;
+            has_place |= atom->loop && CONTAINS(placing, atom);
+        }
+        if (has_var && has_place)
+            return true;
+    }
+    return false;
+}
+
 static bool add_fold(Candidate *c, const Var *var, VarList watched) {
     VarList addressed = addressed_variables(c->subject.code);
     Fold fold = CONTAINS(addressed, var) ? (Fold){0} : find_fold(one_pass(c->loop), var, watched);
@@ -46,6 +64,9 @@ static bool add_fold(Candidate *c, const Var *var, VarList watched) {
         return blame_variable(c, var, "compute it from the loop's counter, or set it afresh in each iteration");
     if (c->planner->plan->options.ordered_sums && changes_order_of_sum(&fold))
         return blame_variable(c, var, "--ordered-sums keeps that order");
+    FOR_EACH (access, c->run->accesses)
+        if (CONTAINS(fold.speculated, access->expr) && is_bounded_by(access, var))
+            return blame_variable(c, var, "only that keeps a subscript in range; test the other condition first");
     PUSH(c->folds, fold);
     return true;
 }
@@ -83,13 +104,36 @@ static bool steers_a_store(const Candidate *c, const Var *var) {
     return false;
 }
 
+static bool is_a_subscript(const Candidate *c, const Growth *growth) {
+    FOR_EACH (access, c->run->accesses) {
+        AtomList atoms = atoms_of(unwrapped(access->offset, 4), false);
+        if (CONTAINS(atoms, sole_atom(growth->sofar)))
+            return true;
+    }
+    return false;
+}
+
+/* The ends of a sum that goes round, such as a phase, say nothing of the values between. A subscript does not. */
+static VarList scans_with_totals(const Candidate *c, VarList scanned) {
+    const Loop *loop = c->run->root->children.items[0];
+    VarList kept = {0};
+    FOR_EACH (var, scanned) {
+        bool may_go_round = false;
+        FOR_EACH (growth, loop->growths)
+            may_go_round |= growth.var == var && growth.may_wrap && !is_a_subscript(c, &growth);
+        if (!may_go_round)
+            PUSH(kept, var);
+    }
+    return kept;
+}
+
 static bool check_scans(Candidate *c) {
     VarList scanned = scanned_variables(c);
     FOR_EACH (var, scanned)
         if (fold_of(c, var)->kind == FOLD_OPERATOR && fold_of(c, var)->op == OP_ADD && steers_a_store(c, var))
             PUSH(c->subject.rising, var);
     if (scanned.count) {
-        c->subject.scans = scanned;
+        c->subject.scans = scans_with_totals(c, scanned);
         c->run = analyse(&c->subject);
     }
     FOR_EACH (var, scanned)

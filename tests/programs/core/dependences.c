@@ -15,6 +15,15 @@
 // serial: masked_restart
 // serial: least_and_greatest_meet
 // serial: branchless_reads_back
+// serial: largest_divisor
+// serial: largest_marked
+// serial: restart_in_a_temporary
+// parallel: last_in_last_row 128
+// parallel: sums_from_row_start 128
+// parallel: weight_after_each_row 1024
+// parallel: subtract_pivots 128
+// parallel: bins_of_each_row 128
+// parallel: sum_if_divisible 16384
 // parallel: count_changes 16384
 // parallel: count_and_turn 16384
 // warning: another iteration
@@ -256,6 +265,111 @@ KILN_COMPUTE long branchless_reads_back(int n, int *b, int *c) {
     return k;
 }
 
+KILN_COMPUTE long largest_divisor(int n, const int *b) {
+    int largest = 0;
+    for (int i = 0; i < n; i++)
+        if (b[i] / 90 * b[i] > largest && 4700 % (b[i] / 90 * b[i]) == 0)
+            largest = b[i] / 90 * b[i]; /* here */
+    return largest;
+}
+
+KILN_COMPUTE long largest_marked(int n, const int *a, const int *b) {
+    int largest = -1;
+    for (int i = 0; i < n; i++)
+        if (a[i] > largest && b[a[i]] & 1)
+            largest = a[i]; /* here */
+    return largest;
+}
+
+KILN_COMPUTE long restart_in_a_temporary(int n, const int *b, const float *x) {
+    float least = 1000;
+    for (int i = 0; i < n; i++) {
+        float value = b[i] > 50 ? x[i] + (float)i : NAN, lesser = least < value ? least : value;
+        if (b[i] > 50)
+            least = lesser; /* here */
+    }
+    return (long)least;
+}
+
+KILN_COMPUTE long last_in_last_row(int side, const int *b) {
+    int column = 0;
+    for (int i = 0; i < side; i++) {
+        column = -1;
+        for (int j = 0; j < side; j++)
+            if (b[i * side + j] < 10)
+                column = j;
+    }
+    return column;
+}
+
+KILN_COMPUTE long sums_from_row_start(int side, const int *b, int *c) {
+    int sum = 0;
+    for (int i = 0; i < side; i++) {
+        int start = sum;
+        for (int j = 0; j < side; j++) {
+            sum += b[i * side + j];
+            c[i * side + j] = sum - start;
+        }
+    }
+    return sum;
+}
+
+KILN_COMPUTE long weight_after_each_row(int side, const int *b, int *c) {
+    int total = 0, rows = side / 4;
+    for (int i = 0; i < rows; i++) {
+        int weight = b[i];
+        for (int j = 0; j < rows; j++) {
+            for (int k = 0; k < side / 8; k++)
+                c[(i * rows + j) * (side / 8) + k] = k;
+            total += weight;
+        }
+    }
+    return total;
+}
+
+KILN_COMPUTE void subtract_pivots(int side, int *a) {
+    for (int i = 0; i < side; i++) {
+        int pivot = a[i * side];
+        KILN_PARALLEL
+        for (int j = 0; j < side; j++)
+            a[i * side + j] -= pivot;
+    }
+}
+
+KILN_COMPUTE void bins_of_each_row(int side, const int *b, int *c) {
+    for (int i = 0; i < side; i++) {
+        KILN_PARALLEL
+        for (int j = 0; j < side; j++)
+            c[4 * i + (b[i * side + j] & 3)]++;
+    }
+}
+
+static int slot_of(int key, int width) { return key / width; }
+
+KILN_COMPUTE void sum_if_divisible(int n, int width, int *b, int *c) {
+    for (int i = 0; i < n; i++) {
+        b[i] += i;
+        if (width)
+            c[slot_of(8, width)] += b[i] & 7;
+    }
+}
+
+KILN_COMPUTE void steps_back_by_wrapping(int n, const unsigned *steps, const int *b, int *c) {
+    unsigned at = 5000;
+    for (int i = 0; i < n / 4096; i++) {
+        at += steps[i];
+        c[i] = b[at];
+    }
+}
+
+KILN_COMPUTE void signed_sum_of_unsigned(int n, unsigned step, const int *b, int *c) {
+    int at = n - 1;
+    for (int i = 0; i < n; i++) {
+        c[i] = b[at];
+        at += step;
+    }
+}
+
 int main(void) {
     for (Arrays d = {0}; next_shape(&d);) {
         RUN(d, shift_down(d.n, d.a));
@@ -287,5 +401,16 @@ int main(void) {
         RUN(d, addressed_counter(d.n, d.a, d.b));
         RUN(d, least_and_greatest_meet(d.n, d.a, d.b, d.c));
         SHOW(d, branchless_reads_back(d.n, d.b, d.c));
+        SHOW(d, largest_divisor(d.n, d.b));
+        SHOW(d, largest_marked(d.n, d.a, d.b));
+        SHOW(d, restart_in_a_temporary(d.n, d.b, d.x));
+        SHOW(d, last_in_last_row(d.side, d.b));
+        SHOW(d, sums_from_row_start(d.side, d.b, d.c));
+        SHOW(d, weight_after_each_row(d.side, d.b, d.c));
+        RUN(d, subtract_pivots(d.side, d.a));
+        RUN(d, bins_of_each_row(d.side, d.b, d.c));
+        RUN(d, sum_if_divisible(d.n, d.side & 1, d.b, d.c));
+        RUN(d, steps_back_by_wrapping(d.n, (const unsigned[]){9000, -13000u, 7000, -2000u}, d.b, d.c));
+        RUN(d, signed_sum_of_unsigned(d.n, -1u, d.b, d.c));
     }
 }

@@ -19,6 +19,11 @@
 // parallel: resized 7225
 // parallel: rotated 16384
 // parallel: window_with_break 16384
+// parallel: modulated_phase 16384
+// parallel: wide_phase 16384
+// parallel: pulses 16384
+// parallel: signed_hashes 16384
+// parallel: tentative_reads 4096
 #include "parts/arrays.h"
 
 #include <kiln.h>
@@ -205,6 +210,51 @@ KILN_COMPUTE void window_with_break(int n, int side, float *y, float *z) {
     }
 }
 
+KILN_COMPUTE void modulated_phase(int n, const unsigned *steps, const int *b, int *c) {
+    unsigned phase = 0;
+    for (int i = 0; i < n; i++) {
+        phase += steps[i];
+        c[i] = b[phase >> 18];
+    }
+}
+
+KILN_COMPUTE void wide_phase(int n, unsigned long phase, unsigned long step, const int *b, int *c) {
+    for (int i = 0; i < n; i++, phase += step)
+        c[i] = b[phase >> 50];
+}
+
+KILN_COMPUTE void pulses(int n, unsigned long phase, unsigned long step, unsigned long duty, const int *a, int *c) {
+    for (int i = 0; i < n; i++, phase += step)
+        if (phase < duty)
+            c[i] = a[i];
+}
+
+KILN_COMPUTE void signed_hashes(int n, const int *a, const int *b, const float *y, int *c) {
+    int walk = 0;
+    for (int i = 0; i < n; i++, walk += 0x3779b9u) {
+        int hash = 7, sum = b[(walk >> 18) + 8192] + (int)y[((i << 24) >> 24) + 128];
+        for (int k = 0; k < i % 16; k++, hash *= 31u)
+            sum += a[hash % 2048 + 2048];
+        c[i] = sum;
+    }
+}
+
+/* A long run is read and then taken back, so the count's last value does not bound the reads. */
+KILN_COMPUTE long tentative_reads(int n, const int *a, const int *b, int *c) {
+    KILN_EXTENT(b, LENGTH);
+    int used = 0;
+    for (int i = 0; i < n / 4; i++) {
+        int start = used, sum = 0;
+        for (int k = 0; k < a[i]; k++)
+            if (k % 3)
+                sum += b[used++];
+        if (a[i] > 5)
+            used = start;
+        c[i] = sum;
+    }
+    return used;
+}
+
 int main(void) {
     for (Arrays d = {0}; next_shape(&d);) {
         RUN(d, transpose_in_place(d.side, d.a));
@@ -227,5 +277,10 @@ int main(void) {
         RUN(d, resized(d.side, d.y, d.z));
         RUN(d, rotated(d.side, d.y, d.z));
         RUN(d, window_with_break(d.n, d.side, d.y, d.z));
+        RUN(d, modulated_phase(d.n, (const unsigned *)d.y, d.b, d.c));
+        RUN(d, wide_phase(d.n, 1ul << 62, 1ul << 55, d.b, d.c));
+        RUN(d, pulses(d.n, 1ul << 62, 1ul << 55, 1ul << 61, d.a, d.c));
+        RUN(d, signed_hashes(d.n, d.a, d.b, d.y, d.c));
+        SHOW(d, tentative_reads(d.n, d.a, d.b, d.c));
     }
 }

@@ -2,9 +2,10 @@
 #include "analysis/machine.h"
 #include "passes/passes.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-enum { LIBRARY_CALL_COST = 20, MOST_CHOICES = 4 };
+enum { LIBRARY_CALL_COST = 20, MOST_CHOICES = 4, SMALL_MULTIPLE = 16 };
 
 static void count_operations(const Machine *m, int count) { ((Loop *)m->context->loop)->operations += count; }
 
@@ -123,6 +124,19 @@ static bool shifts_to_upper_half(const Expr *shift) {
     return operand(shift, 1)->kind == EXPR_CONSTANT && operand(shift, 1)->integer >= 4 * shift->type->size;
 }
 
+/* Under -fwrapv. A sum that has wrapped can be a subscript only once it has been divided. Small multiples of counters
+ * and of the host's values are still taken to fit. */
+static const Poly *as_dividend(const Machine *m, const Poly *p, const Expr *expr) {
+    bool divides = expr->op == OP_DIVIDE || expr->op == OP_REMAINDER || expr->op == OP_SHIFT_RIGHT;
+    if (!p || !divides || !m->subject->signed_wraps || !expr->type->is_signed)
+        return p;
+    FOR_EACH (term, p->terms)
+        if (term.degree > 1 ||
+            (term.degree && (llabs(term.coefficient) > SMALL_MULTIPLE || !is_index_like(term_poly(term)))))
+            return wrapped(p, expr->type);
+    return p;
+}
+
 static const Poly *evaluate_arithmetic(Machine *m, const Expr *expr) {
     const Poly *a = evaluate_scalar(m, operand(expr, 0)), *result = NULL;
     bool can_overflow = true;
@@ -132,8 +146,9 @@ static const Poly *evaluate_arithmetic(Machine *m, const Expr *expr) {
         const Poly *b = evaluate_scalar(m, operand(expr, 1));
         if (expr->op == OP_MULTIPLY)
             note_multiplier(m, is_number(a, NULL) ? a : b);
-        result = expr->op == OP_BIT_AND && is_modulus(m, a, b) ? modulo(a, shifted(unwrapped(b, 4), 1))
-                                                               : arithmetic_result(expr->op, a, b, expr->type);
+        result = expr->op == OP_BIT_AND && is_modulus(m, a, b)
+                     ? modulo(a, shifted(unwrapped(b, 4), 1))
+                     : arithmetic_result(expr->op, as_dividend(m, a, expr), b, expr->type);
         can_overflow =
             expr->op == OP_ADD || expr->op == OP_SUBTRACT || expr->op == OP_MULTIPLY || expr->op == OP_SHIFT_LEFT;
     }

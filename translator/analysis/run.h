@@ -19,6 +19,7 @@ typedef struct {
     VarList scans;                  /* the host learns their ATOM_TOTAL before it needs the footprint */
     VarList rising;                 /* those of them that are to be assumed never to shrink */
     LIST(Counter) counters;         /* the code runs as if in a loop for each, the first outermost */
+    bool signed_wraps;              /* -fwrapv */
     bool must_run;                  /* the host has no code to fall back on */
     Table blurred; /* the objects that are taken whole, and whose values are not followed; if any, nothing is assumed */
 } Subject;

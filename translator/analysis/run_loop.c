@@ -101,12 +101,13 @@ static void check_base(void *user, Source end) {
 
 static bool is_division(const Poly *p) { return atom_of_kind(p, ATOM_DIVIDE) || atom_of_kind(p, ATOM_FLOOR); }
 
-static bool is_scaling(const Poly *end, const Poly *start) {
+static bool is_scaling(const Course *course, const Poly *end) {
+    const Poly *start = course->current;
     if (is_division(end))
         return sole_atom(end)->a == start && is_nonnegative(sole_atom(end)->b);
     const Poly *factor = divided_exactly(unwrapped(end, 4), start);
     /* A hash such as `h *= 31u` changes its sign. A shift is wrapped too, but is taken for a stride. */
-    bool is_hash = atom_of_kind(end, ATOM_WRAP) && sole_atom(end)->type->is_signed && is_number(factor, NULL) &&
+    bool is_hash = course->wraps && course->type->is_signed && is_number(factor, NULL) &&
                    (constant_term(factor) & (constant_term(factor) - 1));
     return is_nonnegative(factor) && !is_hash;
 }
@@ -115,10 +116,11 @@ static bool is_assumed_to_rise(const Study *s, const Course *course) {
     return s->loop->depth == 1 && CONTAINS(s->m->subject->rising, course->var);
 }
 
-/* As in `k += delta` for an int and an unsigned, which may stand for a step back. */
-static bool is_converted_step(const Course *course, const Poly *end) {
+/* As in `k += delta` for an int and an unsigned, which may stand for a step back. So may any under -fwrapv. */
+static bool may_step_round(const Study *s, const Course *course, const Poly *end) {
     bool only_counts = is_nonnegative(minus(constant(1), course->step)) && is_nonnegative(shifted(course->step, 1));
-    return course->type->kind == TYPE_INTEGER && !only_counts && unwrapped(end, course->type->size) != end;
+    return course->type->kind == TYPE_INTEGER && !only_counts &&
+           (s->m->subject->signed_wraps || unwrapped(end, course->type->size) != end);
 }
 
 static void classify(const Study *s, Course *course, const Poly *end) {
@@ -129,16 +131,16 @@ static void classify(const Study *s, Course *course, const Poly *end) {
     if (course->type == pointer_type() && !check.stays && (!step || base_of(end) != sole_atom(course->current)))
         return;
     course->step = step;
-    course->wraps |= is_converted_step(course, end);
+    course->wraps |= may_step_round(s, course, end);
     course->unit = !step ? 1 : is_nonnegative(scaled(step, -1)) ? -content_of(step) : content_of(step);
     if (!varies_in(step, s->loop) && !base_of(step))
         course->kind = COURSE_STEADY;
     else if ((is_nonnegative(step) || is_nonnegative(scaled(step, -1)) || (step && is_assumed_to_rise(s, course))) &&
-             !s->loop->breaks && course->type->size >= 4 && !is_scaling(end, course->current))
+             !s->loop->breaks && course->type->size >= 4 && !is_scaling(course, end))
         course->kind = COURSE_GROWING;
     else if (check.stays)
         course->kind = COURSE_IN_OBJECT;
-    else if (course->type->kind == TYPE_INTEGER && course->type->size >= 4 && is_scaling(end, course->current))
+    else if (course->type->kind == TYPE_INTEGER && course->type->size >= 4 && is_scaling(course, end))
         course->kind = COURSE_SCALED, course->step = is_division(end) ? NULL : step;
 }
 

@@ -66,7 +66,7 @@ static VarList possible_folds(const Stmt *loop) {
 
 /* Normalised code that ends in a loop. Returns false, with an obstacle, if it could be no nest whatever its loops. */
 static bool prepare_candidate(Candidate *c, Planner *p, Block code, Surroundings around) {
-    *c = (Candidate){.planner = p, .loop = LAST(code)};
+    *c = (Candidate){.planner = p, .subject.signed_wraps = p->plan->options.signed_wraps, .loop = LAST(code)};
     if (!can_run_on_device(code, &c->obstacle))
         return false;
     code = lift_variables(p, privatise_scratch(c, code, around));

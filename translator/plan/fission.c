@@ -133,6 +133,7 @@ static bool can_restart(const Fission *f) {
 
 static bool study(Fission *f, Block code) {
     f->subject.code = lift_variables(f->planner, code);
+    f->subject.signed_wraps = f->planner->plan->options.signed_wraps;
     f->run = analyse(&f->subject);
     f->analysed = LAST(f->run->root->children);
     VarList carried = carried_variables(f->loop), changed = changed_variables(block_of(f->loop)),

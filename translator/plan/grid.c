@@ -205,6 +205,7 @@ Nest *plan_grid(Planner *p) {
     c.subject.code = hoist_real_bounds(c.subject.code, &c.subject.prologue, id_variables(&n->ids));
     add_counters(n, &c.subject);
     c.subject.must_run = true;
+    c.subject.signed_wraps = p->plan->options.signed_wraps;
     find_tangles(&c.subject, is_large || !c.subject.counters.count);
     c.run = analyse(&c.subject);
     if (!knows_shared_sizes(p, &c))

@@ -33,7 +33,7 @@ static int position_of(Block code, const Stmt *stmt) {
 static int covering_loop(Planner *p, Block code, const Var *var, bool *is_all_written) {
     if (find_stmt(code, STMT_OPAQUE) || find_stmt(code, STMT_EXIT) || find_device(code, DEVICE_ATOMIC))
         return -1;
-    Subject subject = {.code = lift_variables(p, code)};
+    Subject subject = {.code = lift_variables(p, code), .signed_wraps = p->plan->options.signed_wraps};
     const Run *run = analyse(&subject);
     AccessList accesses = {0};
     FOR_EACH (access, run->accesses) {

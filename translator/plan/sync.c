@@ -99,7 +99,7 @@ void find_inputs(Footprint *footprint, Block code) {
 }
 
 static void find_footprint(Planner *p, Block code, Sync *sync) {
-    Subject subject = {.code = lift_variables(p, code)};
+    Subject subject = {.code = lift_variables(p, code), .signed_wraps = p->plan->options.signed_wraps};
     Run *run = analyse(&subject);
     Footprint *footprint = &sync->footprint;
     *footprint = find_boxes(run, NULL);

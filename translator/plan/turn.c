@@ -73,7 +73,7 @@ static Footprint *whole_footprint(const Planner *p, Block code) {
     planner.function = &aside;
     planner.extents = (StringList){0};
 
-    Subject subject = {.code = lift_variables(&planner, code)};
+    Subject subject = {.code = lift_variables(&planner, code), .signed_wraps = p->plan->options.signed_wraps};
     Run *run = analyse(&subject);
     if (run->stray_call)
         return NULL;

@@ -72,6 +72,19 @@ class Semantics(WorkshopTest):
             self.assertIn("NonPrivatePointer", access)
         self.assertNotIn("MakePointer", self.spirv)
 
+    def test_a_copy_claims_no_alignment_for_a_packed_member(self) -> None:
+        spirv = self.disassemble("""#include <kiln.h>
+#include <string.h>
+struct __attribute__((packed)) Packet { char tag; int one, many[3]; };
+KILN_KERNEL void k(struct Packet *p, const struct Packet *q) {
+    int i = kiln_global_id(0);
+    memcpy(&p[i].one, &q[i].one, sizeof(int));
+    memset(p[i].many, 0, sizeof p->many);
+    memcpy(p[i].many, q[i].many, i % 3 * sizeof(int));
+}""")
+        self.assertEqual(set(re.findall(r"OpLoad (%\w+) .*Aligned", spirv)), {"%uchar"})
+        self.assertEqual(len(re.findall(r"OpStore .*Aligned\S* 4", spirv)), 1)  # the loop probe's
+
     def test_atomics_reach_every_group(self) -> None:
         scopes = re.findall(r"OpAtomicIAdd \S+ \S+ (\S+)", self.spirv)
         self.assertEqual(list(map(number, scopes)), [QUEUE_FAMILY, QUEUE_FAMILY])

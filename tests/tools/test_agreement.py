@@ -90,6 +90,52 @@ FAST int twice(int x) {
         result = self.by_hand("-Wall", "-Wpedantic")
         self.assertEqual((result.status, result.stderr), (0, ""))
 
+    def test_portable_spellings_may_differ(self) -> None:
+        self.program("({ NOTHING; LIKELY(at > 1) ? at * M_PI : 0; })", """#include <math.h>
+#ifndef M_PI
+#define M_PI 3.14159265358979323846
+#endif
+#ifdef __clang__
+#define LIKELY(test) __builtin_expect(!!(test), 1)
+#define NOTHING __builtin_assume(1)
+#else
+#define LIKELY(test) (test)
+#define NOTHING ((void)0)
+#endif""")
+        self.assertEqual(self.by_hand("-std=c99").stderr, "")
+        self.program("at * M_PI", "#include <math.h>\n#ifndef M_PI\n#define M_PI 3.14\n#endif")
+        self.assertIn("another branch", self.by_hand("-std=c99").stderr)
+
+    def test_a_header_that_is_included_again_for_its_bodies(self) -> None:
+        self.write("lib.h", """#ifndef LIB_H
+#define LIB_H
+typedef int Number;
+Number pick(int at);
+#endif
+#ifdef LIB_BODIES
+Number pick(int at) {
+    static int table[] = {5, 6, 7, 8};
+#ifdef GIVEN
+    at = 0;
+#endif
+    return table[at];
+}
+#endif
+""")
+        self.program("pick(at)", '#include "lib.h"\n#define LIB_BODIES\n#include "lib.h"')
+        self.cc("-Werror", "a.c")
+        self.assert_gives(8)
+        self.assertRegex(self.by_hand("-DGIVEN").stderr, r"lib\.h:9:\d+: warning: .*another branch")
+
+    def test_builtins_that_only_clang_has(self) -> None:
+        self.program("TURN(at)", """#if __has_builtin(__builtin_rotateleft32)
+#define TURN(x) __builtin_rotateleft32(x, 31) + __builtin_rotateright8(x, 1) + (__builtin_bitreverse64(x) >> 60)
+#else
+#define TURN(x) 0
+#endif""")
+        self.cc("-DKILN_ALLOW_MISMATCH", "a.c")
+        self.assert_gives(0x80000001 + 0x81 + 12)
+
     def test_other_values_and_types_stop_the_build(self) -> None:
         self.program("__GNUC__ + sizeof(long double) + sizeof \"é\"")
         errors = self.by_hand("-funsigned-char", "-fexec-charset=latin1", "-fpack-struct=4").stderr

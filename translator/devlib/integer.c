@@ -1,4 +1,4 @@
-/* Absolute values and the bit-counting builtins. The 64-bit forms work on halves, which is all that GLSL counts. */
+/* Absolute values and the builtins on bits. The 64-bit forms work on halves, which is all that GLSL counts. */
 #include "kiln/marks.h"
 
 typedef unsigned long long wide;
@@ -63,3 +63,29 @@ int kiln_dev_clrsbll(long long x) { return wide_leading_zeros((wide)(x ^ x >> 63
 unsigned short kiln_dev_bswap16(unsigned short x) { return (unsigned short)(x << 8 | x >> 8); }
 unsigned kiln_dev_bswap32(unsigned x) { return swap_bytes(x); }
 unsigned long kiln_dev_bswap64(unsigned long x) { return (wide)swap_bytes((unsigned)x) << 32 | swap_bytes(upper(x)); }
+
+/* Only clang has these. Portable headers ask __has_builtin, and libclang says yes whatever the compiler is. */
+static inline unsigned rotated(unsigned x, unsigned count, unsigned width) {
+    return x << (count & (width - 1)) | x >> (-count & (width - 1));
+}
+static inline wide wide_rotated(wide x, wide count) { return x << (count & 63) | x >> (-count & 63); }
+
+unsigned char kiln_lib_rotateleft8(unsigned char x, unsigned n) { return (unsigned char)rotated(x, n, 8); }
+unsigned char kiln_lib_rotateright8(unsigned char x, unsigned n) { return (unsigned char)rotated(x, -n, 8); }
+unsigned short kiln_lib_rotateleft16(unsigned short x, unsigned n) { return (unsigned short)rotated(x, n, 16); }
+unsigned short kiln_lib_rotateright16(unsigned short x, unsigned n) { return (unsigned short)rotated(x, -n, 16); }
+unsigned kiln_lib_rotateleft32(unsigned x, unsigned n) { return rotated(x, n, 32); }
+unsigned kiln_lib_rotateright32(unsigned x, unsigned n) { return rotated(x, -n, 32); }
+unsigned long kiln_lib_rotateleft64(unsigned long x, unsigned long n) { return wide_rotated(x, n); }
+unsigned long kiln_lib_rotateright64(unsigned long x, unsigned long n) { return wide_rotated(x, -n); }
+
+static inline unsigned reversed(unsigned x) {
+    x = (x & 0x55555555u) << 1 | (x >> 1 & 0x55555555u);
+    x = (x & 0x33333333u) << 2 | (x >> 2 & 0x33333333u);
+    return swap_bytes((x & 0x0f0f0f0fu) << 4 | (x >> 4 & 0x0f0f0f0fu));
+}
+
+unsigned char kiln_lib_bitreverse8(unsigned char x) { return (unsigned char)(reversed(x) >> 24); }
+unsigned short kiln_lib_bitreverse16(unsigned short x) { return (unsigned short)(reversed(x) >> 16); }
+unsigned kiln_lib_bitreverse32(unsigned x) { return reversed(x); }
+unsigned long kiln_lib_bitreverse64(unsigned long x) { return (wide)reversed((unsigned)x) << 32 | reversed(upper(x)); }

@@ -55,6 +55,8 @@ long kiln_lib_strtol(const char *text, char **end, int base) {
 
 unsigned long kiln_lib_strtoull(const char *text, char **end, int base) { return kiln_lib_strtoul(text, end, base); }
 long kiln_lib_strtoll(const char *text, char **end, int base) { return kiln_lib_strtol(text, end, base); }
+unsigned long kiln_lib_strtoumax(const char *text, char **end, int base) { return kiln_lib_strtoul(text, end, base); }
+long kiln_lib_strtoimax(const char *text, char **end, int base) { return kiln_lib_strtol(text, end, base); }
 int kiln_lib_atoi(const char *text) { return (int)kiln_lib_strtol(text, 0, 10); }
 long kiln_lib_atol(const char *text) { return kiln_lib_strtol(text, 0, 10); }
 long kiln_lib_atoll(const char *text) { return kiln_lib_strtol(text, 0, 10); }

@@ -3,6 +3,8 @@
 #include "base/paths.h"
 #include "base/scan.h"
 
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { DEEPEST_HINT = 8 };
@@ -10,7 +12,14 @@ enum { DEEPEST_HINT = 8 };
 /* Portable code chooses among these by compiler, and they change no result. */
 static const char hint_words[] = "static extern inline __inline __inline__ __forceinline restrict __restrict "
                                  "__restrict__ register _Noreturn ; KILN_COMPUTE KILN_PARALLEL";
-static const char hint_calls[] = "__attribute__ __attribute __declspec _Pragma __pragma";
+static const char hint_calls[] = "__attribute__ __attribute __declspec _Pragma __pragma _Static_assert static_assert "
+                                 "__builtin_assume __builtin_prefetch";
+/* What a macro is where the compiler lacks the hint, as shape_of gives it. */
+static const char empty_statements[] = "(void)0 ((void)0) do{}while(0) do{if(!(x))__builtin_unreachable();}while(0)";
+/* And what one is that only says which way a test goes. */
+static const char expectations[] = "x (x) !!(x) (!!(x)) __builtin_expect(x,N) __builtin_expect((x),N) "
+                                   "__builtin_expect(!!(x),N) (__builtin_expect(x,N)) (__builtin_expect((x),N)) "
+                                   "(__builtin_expect(!!(x),N))";
 static const char layout_attributes[] = "packed __packed__ mode __mode__ vector_size __vector_size__ cleanup weak";
 /* kilnc and the compiler are meant to differ on these. */
 static const char own_macros[] = "KILN_GENERATED CMPLX CMPLXF";
@@ -26,7 +35,7 @@ typedef struct {
 typedef struct {
     Reach *reach;
     SourceFile *file;
-    CXSourceRangeList *skipped;
+    SkippedList skipped;
     int readings;
 } Search;
 
@@ -59,16 +68,77 @@ static bool has_substance(Reach *reach, TextRange text, int depth) {
     return false;
 }
 
+/* A macro's body without blanks, with x for its first parameter and N for a 0 or 1 after a comma. */
+static const char *shape_of(TextRange macro) {
+    const char *bytes = macro.file->bytes, *parameter = "", *previous = "";
+    size_t at = macro.begin;
+    if (bytes[at] == '(') {
+        parameter = token_text(bytes, skip_blank(bytes, at + 1));
+        at = skip_brackets(bytes, at);
+    }
+    Text shape = {0};
+    for (at = skip_blank(bytes, at); at < macro.end; at = skip_blank(bytes, skip_token(bytes, at))) {
+        const char *word = token_text(bytes, at);
+        bool is_outcome = equal(previous, ",") && is_among(word, "0 1");
+        text_add(&shape, equal(word, parameter) ? "x" : is_outcome ? "N" : is_among(word, "x N") ? "?" : word);
+        previous = word;
+    }
+    return text_string(&shape);
+}
+
+/* Such as LIKELY. Its plain forms differ as values, so one of them must be the built-in. */
+static bool is_expectation_macro(Reach *reach, const char *name) {
+    const MacroTexts *texts = *string_slot((Table *)reach->macros, name);
+    bool expects = false;
+    for (int i = 0; texts && i < texts->count; i++) {
+        const char *shape = shape_of(texts->items[i]);
+        if (!is_among(shape, expectations))
+            return false;
+        expects |= strstr(shape, "__builtin_expect") != NULL;
+    }
+    return expects;
+}
+
 static bool is_hint_macro(Reach *reach, const char *name, int depth) {
     const MacroTexts *texts = depth < DEEPEST_HINT ? *string_slot((Table *)reach->macros, name) : NULL;
     for (int i = 0; texts && i < texts->count; i++) {
         TextRange body = texts->items[i];
         if (body.file->bytes[body.begin] == '(')
             body.begin = skip_brackets(body.file->bytes, body.begin);
-        if (has_substance(reach, body, depth))
+        if (!is_among(shape_of(texts->items[i]), empty_statements) && has_substance(reach, body, depth))
             return false;
     }
     return texts != NULL;
+}
+
+/* As in `#ifndef M_PI`: whether math.h gives the name depends on -std, but the number is the same. */
+static bool restates_constant(const char *bytes, size_t name) {
+    static const struct {
+        const char *name;
+        double value;
+    } constants[] = {{"M_PI", M_PI},
+                     {"M_PI_2", M_PI_2},
+                     {"M_PI_4", M_PI_4},
+                     {"M_1_PI", M_1_PI},
+                     {"M_2_PI", M_2_PI},
+                     {"M_E", M_E},
+                     {"M_LN2", M_LN2},
+                     {"M_LN10", M_LN10},
+                     {"M_LOG2E", M_LOG2E},
+                     {"M_LOG10E", M_LOG10E},
+                     {"M_SQRT2", M_SQRT2},
+                     {"M_SQRT1_2", M_SQRT1_2},
+                     {"M_2_SQRTPI", M_2_SQRTPI}};
+    for (int i = 0; i < COUNT_OF(constants); i++) {
+        if (!is_token(bytes, name, constants[i].name))
+            continue;
+        size_t body = skip_blank(bytes, skip_token(bytes, name));
+        bool is_bracketed = bytes[body] == '(';
+        char *end = NULL;
+        return strtod(bytes + body + is_bracketed, &end) == constants[i].value &&
+               skip_blank(bytes, (size_t)(end - bytes) + is_bracketed) >= skip_directive(bytes, name);
+    }
+    return false;
 }
 
 /* What one branch does for the marked functions, with the headers that it includes. */
@@ -120,7 +190,8 @@ static void add_outcome(Reach *reach, TextRange text, Outcome *outcome) {
         const char *kind = directive_name(bytes, at);
         size_t operand = skip_blank(bytes, skip_token(bytes, skip_blank(bytes, at + 1)));
         const char *name = token_text(bytes, operand);
-        bool counts = is_among(kind, "define undef") && is_reached(reach, name) && !is_hint_macro(reach, name, 0);
+        bool counts = is_among(kind, "define undef") && is_reached(reach, name) && !is_hint_macro(reach, name, 0) &&
+                      !is_expectation_macro(reach, name) && !restates_constant(bytes, operand);
         outcome->sets_macros |= counts;
         if (counts || starts_with(kind, "if") || starts_with(kind, "el") || equal(kind, "endif"))
             add_tokens(&outcome->directives, bytes, at, end);
@@ -156,18 +227,6 @@ static bool meets_reached_text(Reach *reach, TextRange whole) {
     return false;
 }
 
-/* How often libclang skipped the text from one directive to the next. */
-static int times_skipped(const Search *search, size_t from, size_t to) {
-    int count = 0;
-    for (unsigned i = 0; i < search->skipped->count; i++) {
-        unsigned begin = 0, end = 0;
-        clang_getFileLocation(clang_getRangeStart(search->skipped->ranges[i]), NULL, NULL, NULL, &begin);
-        clang_getFileLocation(clang_getRangeEnd(search->skipped->ranges[i]), NULL, NULL, NULL, &end);
-        count += begin <= from && to < end;
-    }
-    return count;
-}
-
 /* The compiler may be given it too, and then reads it twice. */
 static bool is_forced(const Search *search) {
     FOR_EACH (header, search->reach->front->program->forced_headers)
@@ -183,7 +242,7 @@ static void judge(const Search *search, Conditional conditional) {
     bool is_guard = file->is_included_once && starts_with(directive_name(file->bytes, first), "if") &&
                     !file->bytes[skip_blank(file->bytes, skip_directive(file->bytes, LAST(at)))] &&
                     has_word(file->bytes, first, condition_end, "ifndef defined");
-    bool is_unread = first > 0 && times_skipped(search, first - 1, LAST(at)) >= search->readings;
+    bool is_unread = first > 0 && times_skipped(search->skipped, first - 1, LAST(at)) >= search->readings;
     if (is_guard || is_unread || has_word(file->bytes, first, condition_end, own_macros))
         return;
     if (!meets_reached_text(search->reach, (TextRange){file, first, LAST(at)}) &&
@@ -191,7 +250,7 @@ static void judge(const Search *search, Conditional conditional) {
         return;
     int taken = 0;
     for (int i = 0; i + 1 < at.count; i++) {
-        int times = search->readings - times_skipped(search, at.items[i], at.items[i + 1]);
+        int times = search->readings - times_skipped(search->skipped, at.items[i], at.items[i + 1]);
         if (times <= 0)
             PUSH(file->untaken_branches, at.items[i]);
         taken += times;
@@ -201,7 +260,7 @@ static void judge(const Search *search, Conditional conditional) {
 }
 
 void find_untaken_branches(Reach *reach, CXFile file) {
-    Search search = {reach, source_file(reach->front, file), clang_getSkippedRanges(reach->front->source->clang, file),
+    Search search = {reach, source_file(reach->front, file), skipped_in(reach->front, file),
                      times_read(reach->front, file)};
     const char *bytes = search.file->bytes;
     LIST(Conditional) open = {0};
@@ -216,5 +275,4 @@ void find_untaken_branches(Reach *reach, CXFile file) {
         if (equal(name, "endif"))
             judge(&search, open.items[--open.count]);
     }
-    clang_disposeSourceRangeList(search.skipped);
 }

@@ -114,6 +114,9 @@ static Format with_values_fixed(Lowering *l, Format pieces) {
 }
 
 const Expr *write_out(Lowering *l, Format pieces, const Expr *buffer, const Expr *size, Span span) {
+    /* A call that only measures may pass null, which would seem to lead anywhere. */
+    if (is_constant(size, 0))
+        buffer = address_of(new_local(l, "unwritten", integer_type(1, true), span));
     buffer = snapshot(l, buffer, "buffer");
     size = snapshot(l, size, "size");
     const Expr *length = zero_of(int64_type());

@@ -56,10 +56,36 @@ int times_read(const Front *front, CXFile file) {
     return readings.count;
 }
 
+/* clang_getSkippedRanges knows only a file's first reading. */
+SkippedList skipped_in(const Front *front, CXFile file) {
+    CXSourceRangeList *all = clang_getAllSkippedRanges(front->source->clang);
+    SkippedList own = {0};
+    for (unsigned i = 0; i < all->count; i++) {
+        CXFile found = NULL;
+        Skipped range = {0, 0};
+        clang_getFileLocation(clang_getRangeStart(all->ranges[i]), &found, NULL, NULL, &range.begin);
+        clang_getFileLocation(clang_getRangeEnd(all->ranges[i]), NULL, NULL, NULL, &range.end);
+        if (clang_File_isEqual(found, file))
+            PUSH(own, range);
+    }
+    clang_disposeSourceRangeList(all);
+    return own;
+}
+
+int times_skipped(SkippedList skipped, size_t from, size_t to) {
+    int count = 0;
+    FOR_EACH (range, skipped)
+        count += range.begin <= from && to < range.end;
+    return count;
+}
+
 bool is_read_once(const Front *front, CXSourceLocation location) {
     CXFile file = NULL;
-    clang_getExpansionLocation(location, &file, NULL, NULL, NULL);
-    return times_read(front, file) == 1 || clang_isFileMultipleIncludeGuarded(front->source->clang, file);
+    unsigned at = 0;
+    clang_getExpansionLocation(location, &file, NULL, NULL, &at);
+    int readings = times_read(front, file);
+    return readings == 1 || clang_isFileMultipleIncludeGuarded(front->source->clang, file) ||
+           readings - times_skipped(skipped_in(front, file), at, at) == 1;
 }
 
 static void add_inclusion(Front *front, CXCursor directive) {

@@ -12,6 +12,28 @@ static const Type *addressed_type(const Lowering *l, CXCursor argument, int64_t 
     return is_pointer_value(type) ? object_type(l->front, pointee_of(type)) : NULL;
 }
 
+static bool is_packed_member(CXCursor cursor) {
+    if (cursor.kind != CXCursor_MemberRefExpr)
+        return false;
+    CXCursor field = clang_getCursorReferenced(cursor);
+    int64_t align = clang_Type_getAlignOf(type_of_cursor(field));
+    return align > 1 && (clang_Type_getAlignOf(clang_getCursorType(clang_getCursorSemanticParent(field))) < align ||
+                         clang_Cursor_getOffsetOfField(field) % (8 * align) != 0);
+}
+
+/* memcpy is how people read a member of a packed struct, whose address is not aligned as its type says. */
+static int alignment_behind(CXCursor argument, const Type *type) {
+    CursorList parts = descendants_of(argument);
+    FOR_EACH (each, parts)
+        if (is_packed_member(each))
+            return 1;
+    return type ? type->align : 1;
+}
+
+static const Expr *object_behind(CXCursor argument, const Expr *pointer, const Type *named, const Type *moved) {
+    return deref(pointer, moved, alignment_behind(argument, named), describe_place(argument));
+}
+
 static const Expr *constant_argument(CXCursor call_cursor, unsigned index) {
     CXCursor argument = clang_Cursor_getArgument(call_cursor, index);
     return has_only_constants(argument) ? evaluate_constant(argument, int64_type()) : NULL;
@@ -32,7 +54,8 @@ static const Expr *lower_object_clear(Lowering *l, CXCursor cursor, bool value_i
         has_padding(type))
         return NULL;
     const Expr *pointer = lower_ends(l, cursor, value_is_used).items[0];
-    emit(l, assign(at(span_of(cursor), deref(pointer, type, type->align, NULL)), zero_of(type)));
+    int align = alignment_behind(clang_Cursor_getArgument(cursor, 0), type);
+    emit(l, assign(at(span_of(cursor), deref(pointer, type, align, NULL)), zero_of(type)));
     return pointer;
 }
 
@@ -61,9 +84,8 @@ static const Expr *lower_object_copy(Lowering *l, CXCursor cursor, bool value_is
     const Type *source =
         is_exactly(from, size->integer) && !is_aggregate(from) && !is_aggregate(target) ? from : target;
     ExprList arguments = lower_ends(l, cursor, value_is_used);
-    const Expr *value =
-        at(span_of(cursor), deref(arguments.items[1], source, from ? from->align : 1, describe_place(ends[1])));
-    emit(l, assign(at(span_of(cursor), deref(arguments.items[0], target, to ? to->align : 1, describe_place(ends[0]))),
+    const Expr *value = at(span_of(cursor), object_behind(ends[1], arguments.items[1], from, source));
+    emit(l, assign(at(span_of(cursor), object_behind(ends[0], arguments.items[0], to, target)),
                    source == target ? value : bitcast(value, target)));
     return arguments.items[0];
 }
@@ -79,8 +101,8 @@ bool moves_whole_words(const Lowering *l, CXCursor cursor, const char *name) {
     if (!is_among(name, "memcpy memset") || clang_Cursor_getNumArguments(cursor) != 3)
         return false;
     for (int i = 0; i <= equal(name, "memcpy"); i++) {
-        const Type *type = addressed_type(l, clang_Cursor_getArgument(cursor, (unsigned)i), -1);
-        if (!type || type->align < 4)
+        CXCursor end = clang_Cursor_getArgument(cursor, (unsigned)i);
+        if (alignment_behind(end, addressed_type(l, end, -1)) < 4)
             return false;
     }
     CXCursor size = bare(clang_Cursor_getArgument(cursor, 2));

@@ -67,15 +67,10 @@ static bool read_pragma(Pragma *pragma, StringList words) {
     return true;
 }
 
-static bool is_skipped(const CXSourceRangeList *skipped, size_t offset) {
-    for (unsigned i = 0; i < skipped->count; i++) {
-        unsigned begin = 0, end = 0;
-        clang_getFileLocation(clang_getRangeStart(skipped->ranges[i]), NULL, NULL, NULL, &begin);
-        clang_getFileLocation(clang_getRangeEnd(skipped->ranges[i]), NULL, NULL, NULL, &end);
-        if (offset >= begin && offset < end)
-            return true;
-    }
-    return false;
+/* A header may be read several times, and the function be left out of some. */
+static bool is_skipped(const Front *front, CXFile file, size_t function, size_t pragma) {
+    SkippedList skipped = skipped_in(front, file);
+    return times_skipped(skipped, pragma, pragma) > times_skipped(skipped, function, function);
 }
 
 static void add_words(StringList *words, const char *text) {
@@ -120,7 +115,6 @@ static StringList operator_words(Front *front, CXFile file, TextRange *name) {
 PragmaList find_pragmas(Front *front, CXCursor body, TextRange text) {
     CXFile file = NULL;
     clang_getExpansionLocation(clang_getCursorLocation(body), &file, NULL, NULL, NULL);
-    CXSourceRangeList *skipped = NULL;
     PragmaList pragmas = {0};
     const char *bytes = text.file->bytes;
     for (size_t at = text.begin; at < text.end;) {
@@ -129,16 +123,13 @@ PragmaList find_pragmas(Front *front, CXCursor body, TextRange text) {
         StringList words = bytes[at] == '#' ? words_of(pragma.text) : operator_words(front, file, &pragma.text);
         end = pragma.text.end;
         if (words.count && read_pragma(&pragma, words)) {
-            skipped = skipped ? skipped : clang_getSkippedRanges(front->source->clang, file);
             /* One that only the user's compiler sees asserts nothing, but it must still give way. */
-            if (is_skipped(skipped, at))
+            if (is_skipped(front, file, text.begin, at))
                 pragma =
                     (Pragma){.text = pragma.text, .synchronises = pragma.synchronises, .is_atomic = pragma.is_atomic};
             PUSH(pragmas, pragma);
         }
         at = end > at ? end : at + 1;
     }
-    if (skipped)
-        clang_disposeSourceRangeList(skipped);
     return pragmas;
 }

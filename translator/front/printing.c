@@ -123,10 +123,8 @@ static const Expr *print_known(const Print *p, const char *text, ExprList values
     FOR_EACH (piece, pieces)
         text_add(&message, log_piece(p, piece));
     emit(p->l, message_stmt(p->kind, text_string(&message), p->span));
-    if (!value_is_used)
-        return zero_of(int32_type());
-    const Expr *nowhere = address_of(new_local(p->l, "unwritten", integer_type(1, true), p->span));
-    return write_out(p->l, pieces, nowhere, zero_of(int64_type()), p->span);
+    return value_is_used ? write_out(p->l, pieces, zero_of(pointer_type()), zero_of(int64_type()), p->span)
+                         : zero_of(int32_type());
 }
 
 /* Only the kernel will see whether a pointer is printed as text. */

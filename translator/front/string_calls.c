@@ -2,6 +2,8 @@
  * the memory that they touch and keeps the rows of a table apart. */
 #include "front/calls.h"
 
+enum { LONGEST_COPIED = 256 };
+
 /* Each has a form in devlib that takes the limit last. */
 static const struct {
     const char *name, *limited;
@@ -46,6 +48,27 @@ static int least_room(CXCursor call, int count) {
     return least;
 }
 
+/* These have no form with a limit, so they read from a copy. Not where they would leave a pointer into it. */
+static const Expr *lower_number_reader(Lowering *l, CXCursor cursor, const char *name) {
+    int count = is_among(name, "atoi atol atoll atof")              ? 1
+                : is_among(name, "strtod strtof")                   ? 2
+                : is_among(name, "strtol strtoll strtoul strtoull") ? 3
+                                                                    : 0;
+    int room = count && clang_Cursor_getNumArguments(cursor) == count ? string_room(cursor, 0) : 0;
+    if (!room || room > LONGEST_COPIED || bare(clang_Cursor_getArgument(cursor, 0)).kind == CXCursor_DeclRefExpr)
+        return NULL;
+    ExprList arguments = lower_arguments(l, cursor);
+    Span span = span_of(cursor);
+    if (count == 1 || is_constant(arguments.items[1], 0)) {
+        const Expr *copy = address_of(new_local(l, "digits", array_type(integer_type(1, true), room), span));
+        call_library(l, "kiln_lib_strcpy_within", EXPRS(copy, arguments.items[0], integer_constant(int64_type(), room)),
+                     span);
+        arguments.items[0] = copy;
+    }
+    return convert_value(l, call_library(l, format("kiln_lib_%s", name), arguments, span),
+                         value_type(l->front, type_of_cursor(cursor)));
+}
+
 const Expr *lower_string_call(Lowering *l, CXCursor cursor, const char *name) {
     for (int i = 0; i < COUNT_OF(functions); i++) {
         int limit = equal(name, functions[i].name) ? least_room(cursor, functions[i].strings) : 0;
@@ -56,5 +79,5 @@ const Expr *lower_string_call(Lowering *l, CXCursor cursor, const char *name) {
         const Expr *value = call_library(l, format("kiln_lib_%s", functions[i].limited), arguments, span_of(cursor));
         return convert_value(l, value, value_type(l->front, type_of_cursor(cursor)));
     }
-    return NULL;
+    return lower_number_reader(l, cursor, name);
 }

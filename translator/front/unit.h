@@ -57,6 +57,14 @@ void find_agreements(Front *front, CursorList top_level);
 /* Null for a file that stays outside the generated C: a system header, or one of Kiln's. */
 SourceFile *source_file(Front *front, CXFile file);
 int times_read(const Front *front, CXFile file);
+typedef struct {
+    unsigned begin, end;
+} Skipped;
+typedef LIST(Skipped) SkippedList;
+/* What #if leaves out, in all readings of the file. */
+SkippedList skipped_in(const Front *front, CXFile file);
+/* How often the text between the two offsets is left out. */
+int times_skipped(SkippedList skipped, size_t from, size_t to);
 /* Whether the preprocessor comes to this text only once. */
 bool is_read_once(const Front *front, CXSourceLocation location);
 void find_inclusions(Front *front, CursorList top_level);

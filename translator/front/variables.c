@@ -8,6 +8,7 @@
 #include <string.h>
 
 enum { GENEROUS_ALIGNMENT = 64 }; /* for one that is not written as a number */
+enum { STACK_ALIGNMENT = 16 };    /* of what DEVICE_ALLOCATE gives */
 
 static bool never_changes(CXType type) {
     bool is_const = clang_isConstQualifiedType(type), is_volatile = clang_isVolatileQualifiedType(type);
@@ -181,11 +182,22 @@ static const Type *innermost_element(const Lowering *l, CXType type) {
     return object_type(l->front, type);
 }
 
-static void lower_sized_array(Lowering *l, const Var *var, CXType type, const Expr *bytes) {
-    const Type *item = innermost_element(l, type);
+static void allocate_aligned(Lowering *l, const Var *var, const Expr *bytes, int align) {
+    const Expr *room = new_local(l, "room", pointer_type(), var->span),
+               *low_bits = integer_constant(int64_type(), align - 1);
+    emit(l, device_stmt(DEVICE_ALLOCATE, 0, room, EXPRS(binary(OP_ADD, bytes, low_bits)), var->span));
+    const Expr *gap = binary(OP_BIT_AND, unary(OP_NEGATE, convert(room, int64_type())), low_bits);
+    emit(l, assign(variable(var), offset(room, gap, 1)));
+}
+
+static void lower_sized_array(Lowering *l, const Var *var, CXCursor declaration, const Expr *bytes) {
+    const Type *item = innermost_element(l, type_of_cursor(declaration));
+    int align = declared_alignment(declaration);
     if (!may_be_in_kernel(l) || !bytes) {
         emit(l, NEW(Stmt, .kind = STMT_OPAQUE, .span = var->span, .target = variable(var), .effect = EFFECT_NONE,
                     .reason = format("the length of the local array '%s' cannot be worked out here", var->name)));
+    } else if (align > STACK_ALIGNMENT) {
+        allocate_aligned(l, var, bytes, align);
     } else if (bytes->kind == EXPR_CONSTANT && bytes->integer > 0 && item->size > 0) {
         const Expr *storage = new_local(l, var->name, array_type(item, bytes->integer / item->size), var->span);
         emit(l, assign(variable(var), address_of(storage)));
@@ -232,7 +244,7 @@ static void lower_local(Lowering *l, CXCursor declaration) {
     const Expr *bytes = lower_array_bounds(l, declaration);
     emit(l, declare(var));
     if (var->is_sized_array)
-        lower_sized_array(l, var, type_of_cursor(declaration), bytes);
+        lower_sized_array(l, var, declaration, bytes);
     else
         initialise(l, var, declaration);
     add_cleanup(l, declaration);

@@ -155,6 +155,7 @@ KILN_COMPUTE static void label(int n, char names[][8], Person *people) {
         strcpy(people[i].name, names[i]);
         strcat(people[i].name, strcmp(names[i], "p7") ? "?" : "!!");
         people[i].length = (int)strlen(people[i].name) + !strchr(names[i], '3');
+        people[i].length += (int)strtol(names[i], NULL, 36) + atoi(people[i].name);
     }
 }
 

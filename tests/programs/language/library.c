@@ -3,6 +3,7 @@
 #include "parts/checks.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -43,6 +44,7 @@ static Hash numbers_as_text(unsigned x) {
     Hash hash = (Hash)snprintf(text, x % 8 + 9, "%+5d|%#x", (int)x % 3000, x);
     MIX(strtol(text, &end, 10));
     MIX(strtoul(end + 1, NULL, 0)), MIX(div((int)x, 7).rem);
+    MIX(snprintf(NULL, 0, "%u", x)), MIX(strtoimax(text, NULL, 10));
     return hash;
 }
 

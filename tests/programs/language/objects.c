@@ -159,6 +159,9 @@ static Hash variable_lengths(unsigned x) {
         MIX(row[rows - 1][columns / 2]), MIX(sizeof grid), MIX(sizeof(char[rows]));
     }
     unsigned char *bytes = alloca(x % 16 + 1);
+    _Alignas(64) unsigned aligned[x % 3 + 1];
+    aligned[x % 3] = x;
+    MIX(aligned[x % 3] + (uintptr_t)aligned % 64);
     memset(bytes, (int)(x & 0xff), x % 16 + 1);
     return mix(hash, bytes[x % 16]);
 }

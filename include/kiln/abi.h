@@ -300,7 +300,8 @@ enum {
     KILN_RT_SPEC_SCHEDULE,     /* a kiln_rt_schedule */
     KILN_RT_SPEC_NEAR,      /* bool: all that a base touches lies in the 2^32 bytes from each pointer that it moves */
     KILN_RT_SPEC_NO_FENCES, /* bool: the driver needs none, and would take each for a barrier */
-    KILN_RT_SPEC_SHAPE = 16 /* the first of the shape's `constants` */
+    KILN_RT_SPEC_SECOND_EXITS, /* bool: the driver loses what a thread has loaded in a loop with only one exit */
+    KILN_RT_SPEC_SHAPE = 16    /* the first of the shape's `constants` */
 };
 
 enum { KILN_RT_BIN_BYTES = 8192 }; /* shared memory that a batched kernel may use for histogram bins */

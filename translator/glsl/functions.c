@@ -262,6 +262,10 @@ static const char *declaration_text(Syntax *syntax, const Var *var) {
     return format("%s %s", type, variable_text(w, var));
 }
 
+static const char *first_exit_text(Syntax *syntax, const Stmt *loop) {
+    return second_exit_text(((Writer *)syntax)->m, loop);
+}
+
 static void mark_line(Syntax *syntax, Span span) {
     if (span.file)
         text_line(syntax->out, "//@ %d %s", span.line, quoted(span.file));
@@ -274,6 +278,7 @@ static const char *function_text(Module *m, const Function *function, Block body
                  .declaration = declaration_text,
                  .store = store_text,
                  .device = device_text,
+                 .first_exit = first_exit_text,
                  .mark_line = m->plan->options.marks_lines ? mark_line : NULL},
                 m,
                 function,

@@ -116,4 +116,7 @@ Block lower_for_glsl(Module *m, const Function *function);
 /* functions.c */
 const char *glsl_function(Module *m, Function *function);
 
+/* second_exits.c: a condition that never holds, on which the loop must also be left; or null. */
+const char *second_exit_text(Module *m, const Stmt *loop);
+
 #endif

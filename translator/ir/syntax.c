@@ -102,8 +102,11 @@ static bool is_step(const Stmt *loop) {
 
 static void print_loop(Syntax *s, const Stmt *loop) {
     Block body = loop->body;
-    if (loop->other.count) {
+    const char *first_exit = s->first_exit ? s->first_exit(s, loop) : NULL;
+    if (loop->other.count || first_exit) {
         text_open(s->out, "for (;;)");
+        if (first_exit)
+            text_line(s->out, "if (%s) break;", first_exit);
         print_statements(s, loop->other);
         text_line(s->out, "if (%s)", s->expr(s, unary(OP_NOT, loop->value)));
         text_line(s->out, "    break;");

@@ -15,6 +15,8 @@ typedef struct Syntax {
     const char *(*device)(struct Syntax *syntax, const Stmt *stmt);
     /* May be null. Says where in the source the next statement comes from, which may be nowhere. */
     void (*mark_line)(struct Syntax *syntax, Span span);
+    /* May be null, or give null. One more condition on which to leave the loop, tested before all else in a pass. */
+    const char *(*first_exit)(struct Syntax *syntax, const Stmt *loop);
     Table hoisted; /* variables that are declared at the top */
 } Syntax;
 

@@ -15,6 +15,7 @@
 // parallel: zero_filled_sums 4096
 // parallel: maxima_with_nan 16384
 // parallel: double_ties 16384
+// parallel: last_loads 16384
 #include "../core/parts/arrays.h"
 
 #include <kiln.h>
@@ -177,6 +178,19 @@ KILN_COMPUTE void double_ties(int n, int *c, float *x) {
     }
 }
 
+/* Each loop has one exit, which threads take at different times, and what it loaded last is used after it. */
+KILN_COMPUTE void last_loads(int n, const int a[n], const int b[n], int *c) {
+    for (int i = 0; i < n; i++) {
+        int at = i, found, hash = 0, passes = 0;
+        while (((found = a[at]) % 5 != 0) & (at + 1 < n))
+            at++;
+        do
+            hash = hash * 31 + b[(i + passes) % n];
+        while (++passes < i % 4);
+        c[i] = found + 2048 * hash;
+    }
+}
+
 int main(void) {
     for (Arrays d = {.stay_apart = 1}; next_shape(&d);) {
         RUN(d, rounding_error(d.n, d.x, d.z));
@@ -195,5 +209,6 @@ int main(void) {
         RUN(d, zero_filled_sums(d.n, d.x));
         RUN(d, maxima_with_nan(d.n, d.b, d.x, d.y));
         RUN(d, double_ties(d.n, d.c, d.x));
+        RUN(d, last_loads(d.n, d.a, d.b, d.c));
     }
 }

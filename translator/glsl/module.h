@@ -15,6 +15,7 @@ typedef struct {
     Table made, fields, sites;
     Text types, globals, functions;
     kiln_rt_schedule schedule; /* whose functions are being written */
+    unsigned second_exits;     /* so far */
     int64_t frame_bytes;
     bool uses_frame, uses_subgroups;
     bool narrows_offsets;  /* as addresses.c describes */

@@ -16,6 +16,7 @@
 // parallel: maxima_with_nan 16384
 // parallel: double_ties 16384
 // parallel: last_loads 16384
+// parallel: last_values 16384
 #include "../core/parts/arrays.h"
 
 #include <kiln.h>
@@ -191,6 +192,23 @@ KILN_COMPUTE void last_loads(int n, const int a[n], const int b[n], int *c) {
     }
 }
 
+/* The same with no load, and within another such loop. */
+KILN_COMPUTE void last_values(int n, const float *y, float *z) {
+    for (int i = 0; i < n; i++) {
+        float sum = 0, square;
+        int rounds = 0;
+        do {
+            float side = y[i] + (float)rounds;
+            do {
+                square = side * side;
+                side = side / 2 - 1;
+            } while (side > 0);
+            sum += square;
+        } while (++rounds < i % 3);
+        z[i] = sum;
+    }
+}
+
 int main(void) {
     for (Arrays d = {.stay_apart = 1}; next_shape(&d);) {
         RUN(d, rounding_error(d.n, d.x, d.z));
@@ -210,5 +228,6 @@ int main(void) {
         RUN(d, maxima_with_nan(d.n, d.b, d.x, d.y));
         RUN(d, double_ties(d.n, d.c, d.x));
         RUN(d, last_loads(d.n, d.a, d.b, d.c));
+        RUN(d, last_values(d.n, d.y, d.z));
     }
 }

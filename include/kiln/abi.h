@@ -301,6 +301,7 @@ enum {
     KILN_RT_SPEC_NEAR,      /* bool: all that a base touches lies in the 2^32 bytes from each pointer that it moves */
     KILN_RT_SPEC_NO_FENCES, /* bool: the driver needs none, and would take each for a barrier */
     KILN_RT_SPEC_SECOND_EXITS, /* bool: the driver loses a thread's last values in a loop with only one exit */
+    KILN_RT_SPEC_SPARE_LANES,  /* bool: lanes that only fill up a subgroup take branches and loops of their own */
     KILN_RT_SPEC_SHAPE = 16    /* the first of the shape's `constants` */
 };
 

@@ -213,6 +213,18 @@ static void write_loop_probe(Entry *e) {
     text_close(out, "}");
 }
 
+/* lavapipe 22 fills up a group's last subgroup with lanes whose loads give zero. They would go round loops that the
+ * real threads have left, and so hold those at barriers that no other subgroup comes to. */
+static void write_grid_thread(Entry *e) {
+    Text *out = &e->text;
+    text_line(&e->m->globals, "layout(constant_id = %d) const bool kiln_spare_lanes = false;",
+              KILN_RT_SPEC_SPARE_LANES);
+    text_line(out, "if (!kiln_spare_lanes || gl_WorkGroupSize.x %% 16u == 0u ||");
+    text_line(out, "    gl_LocalInvocationID.x < gl_WorkGroupSize.x + (kiln_items >> 31))");
+    text_line(out, "    %s(int64_t(kiln_first + gl_WorkGroupID.x), int(gl_LocalInvocationID.x));",
+              glsl_function(e->m, e->kernel->iteration));
+}
+
 static void write_entry(Entry *e) {
     Module *m = e->m;
     text_open(&e->text, "\nvoid main()");
@@ -225,12 +237,7 @@ static void write_entry(Entry *e) {
         write_lookup_start(m, &e->text);
     if (m->nest->is_roomy)
         text_line(&e->text, "kiln_stack = %s;", stack_address_text(m));
-    if (m->nest->grid) {
-        text_line(&e->text, "%s(int64_t(kiln_first + gl_WorkGroupID.x), int(gl_LocalInvocationID.x));",
-                  glsl_function(m, e->kernel->iteration));
-    } else {
-        write_schedules(e);
-    }
+    (m->nest->grid ? write_grid_thread : write_schedules)(e);
     if (m->looks_up)
         write_lookup_end(m, &e->text);
     if (m->loops)

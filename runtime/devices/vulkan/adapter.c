@@ -8,10 +8,11 @@
 
 enum {
     LAVAPIPE_LOOP_LIMIT = 65535,
-    LAST_MESA_WITHOUT_IDLE_LOADS = 22, /* the last that was seen to make none */
-    FIRST_MESA_WITH_FENCES = 26,       /* the first that was seen to tell them from barriers */
-    FIRST_MESA_THAT_KEEPS_VALUES = 26, /* the first that was seen to, for a thread that has left a loop */
-    FIRST_MESA_WITHOUT_LOOP_LIMIT = 26 /* the first that was seen to have none */
+    LAST_MESA_WITHOUT_IDLE_LOADS = 22,   /* the last that was seen to make none */
+    FIRST_MESA_WITH_FENCES = 26,         /* the first that was seen to tell them from barriers */
+    FIRST_MESA_THAT_KEEPS_VALUES = 26,   /* the first that was seen to, for a thread that has left a loop */
+    FIRST_MESA_WITHOUT_SPARE_LANES = 26, /* the first that was seen to run none */
+    FIRST_MESA_WITHOUT_LOOP_LIMIT = 26   /* the first that was seen to have none */
 };
 
 typedef struct {
@@ -159,6 +160,7 @@ static void read_properties(Adapter *adapter) {
         adapter->loads_when_idle = mesa_version(v12.driverInfo) > LAST_MESA_WITHOUT_IDLE_LOADS;
         adapter->waits_at_fences = mesa_version(v12.driverInfo) < FIRST_MESA_WITH_FENCES;
         adapter->needs_second_exits = mesa_version(v12.driverInfo) < FIRST_MESA_THAT_KEEPS_VALUES;
+        adapter->runs_spare_lanes = mesa_version(v12.driverInfo) < FIRST_MESA_WITHOUT_SPARE_LANES;
         info->loop_limit = mesa_version(v12.driverInfo) < FIRST_MESA_WITHOUT_LOOP_LIMIT ? LAVAPIPE_LOOP_LIMIT : 0;
     }
 }

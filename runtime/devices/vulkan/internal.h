@@ -26,7 +26,7 @@ typedef struct {
     uint32_t queue_family, timestamp_bits;
     uint64_t import_alignment;
     bool exact_arithmetic, loads_when_idle, waits_at_fences, is_portability_subset, has_buffer_limit;
-    bool needs_second_exits; /* see KILN_RT_SPEC_SECOND_EXITS */
+    bool needs_second_exits, runs_spare_lanes; /* see KILN_RT_SPEC_SECOND_EXITS and _SPARE_LANES */
 } Adapter;
 
 /* Blocks are rounded up to this, so that they fit the same array at another alignment. */

@@ -115,6 +115,7 @@ static kiln_status create(const VulkanDevice *device, Pipeline *pipeline) {
                                        [KILN_RT_SPEC_IDLE_LOADS] = device->adapter->loads_when_idle,
                                        [KILN_RT_SPEC_NO_FENCES] = device->adapter->waits_at_fences,
                                        [KILN_RT_SPEC_SECOND_EXITS] = device->adapter->needs_second_exits,
+                                       [KILN_RT_SPEC_SPARE_LANES] = device->adapter->runs_spare_lanes,
                                        [KILN_RT_SPEC_SCHEDULE] = pipeline->variant.schedule,
                                        [KILN_RT_SPEC_NEAR] = pipeline->variant.near,
                                        [KILN_RT_SPEC_FEW_BINS] = pipeline->variant.few_bins};

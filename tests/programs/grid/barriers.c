@@ -4,6 +4,7 @@
 // parallel: relax 128
 // parallel: tree_sum 128
 // parallel: rotate_rows 128
+// parallel: count_up 12
 #include <kiln.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -112,6 +113,21 @@ static void run_uneven(void) {
     printf("out of step %d, in %d passes\n", wrong, atomic_load(&passes));
 }
 
+/* For a group that is no whole number of subgroups. Where loads gave zero, the loop would not end. */
+KILN_KERNEL void count_up(int *rounds) {
+    KILN_SHARED int total;
+    int own = 0;
+    if (kiln_local_id(0) == 0)
+        total = 0;
+    kiln_barrier();
+    for (; total < 100; own++) {
+        kiln_barrier();
+        kiln_atomic_add(&total, 1);
+        kiln_barrier();
+    }
+    rounds[kiln_global_id(0)] = own;
+}
+
 int main(void) {
     int keys[N], sorted[N], sums[GROUPS] = {0, -1}, rounds[GROUPS], wrong = 0;
     fill(sorted);
@@ -138,5 +154,9 @@ int main(void) {
             keys[i] != key_at(i / GROUP * GROUP + (i + 3) % GROUP) + 1000 * key_at(i / GROUP * GROUP + (i + 1) % GROUP);
     printf("misplaced %d\n", wrong);
     run_uneven();
+
+    int counted[12] = {0};
+    KILN_LAUNCH(count_up(counted), .groups = {1}, .threads = {12});
+    printf("counted up in %d and %d rounds\n", counted[0], counted[11]);
     return 0;
 }

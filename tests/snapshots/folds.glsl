@@ -31,6 +31,7 @@ layout(buffer_reference, std430, buffer_reference_align = 4) buffer uint_ref { u
 
 layout(constant_id = 7) const bool kiln_near = false;
 shared int subgroup_sums[kiln_schedule == 0 ? 257 : 1];
+layout(constant_id = 9) const bool kiln_second_exits = false;
 
 uint64_t kiln_offset(uint64_t bytes) { return kiln_near ? uint(bytes) : bytes; }
 int load_int(uint64_t address) {
@@ -82,8 +83,12 @@ State sum_over_group(State own) {
     if (is_first_thread()) {
         sums.sum = subgroup_sums[0];
         int next = 1;
-        for (; next < subgroup_count(); next = next + 1) {
+        for (;;) {
+            if (kiln_second_exits && kiln_items == 0x80000001u) break;
+            if (!(next < subgroup_count()))
+                break;
             sums.sum = sums.sum + subgroup_sums[next];
+            next = next + 1;
         }
         subgroup_sums[256] = sums.sum;
     }

@@ -117,8 +117,7 @@ static void run_uneven(void) {
 KILN_KERNEL void count_up(int *rounds) {
     KILN_SHARED int total;
     int own = 0;
-    if (kiln_local_id(0) == 0)
-        total = 0;
+    kiln_atomic_exchange(&total, 0);
     kiln_barrier();
     for (; total < 100; own++) {
         kiln_barrier();

@@ -1,6 +1,8 @@
 // with: base/memory.c base/table.c base/text.c front/arithmetic.c front/formats.c ir/build.c ir/fold.c ir/type.c
+// with: front/long_doubles.c
 // seed: %-+08.3f %lld %hhx %% %c\n\x00\x01\x00\x00\x00
 // seed: %*.*s %2$p %n %zu %La\x00\x00\x00\x02\x02
+// seed: %La\x00\x01
 #include "front/formats.h"
 #include "fuzz.h"
 

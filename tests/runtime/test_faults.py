@@ -8,6 +8,7 @@ import re
 import subprocess
 import sys
 import unittest
+from itertools import islice
 from pathlib import Path
 
 from harness.tools import TESTS, Build, Result, run, succeed
@@ -64,14 +65,14 @@ class Faults(unittest.TestCase):
         return [(int(number), function) for number, function in listed]
 
     def inject(self, settings: Settings, faults: list[str]) -> None:
-        if not ALL:
-            faults = random.Random(str(settings)).sample(faults, min(SAMPLE, len(faults)))
-        outputs = [self.play(settings | {"FAULT": fault}) for fault in faults]
-        # The calls of two threads may interleave otherwise than when they were listed.
-        struck = [result for result in outputs if "injected 0" not in result.stdout]
+        shuffled = random.Random(str(settings)).sample(faults, len(faults))
+        outputs = (self.play(settings | {"FAULT": fault}) for fault in shuffled)
+        # A fault may miss: how many calls there are depends on which threads take part.
+        struck = list(islice((result for result in outputs if "injected 0" not in result.stdout),
+                             None if ALL else SAMPLE))
         errors = sum(bool(result.status) or "\nerror " in "\n" + result.stdout for result in struck)
         print(f"{settings}: {len(struck) - errors} right results, {errors} errors", file=sys.stderr)
-        self.assertGreaterEqual(len(struck), 0.7 * len(faults))
+        self.assertGreaterEqual(len(struck), 0.7 * len(faults) if ALL else SAMPLE)
 
     def test_the_shim_knows_every_call_that_can_fail(self) -> None:
         sources = "".join(path.read_text() for path in (TESTS.parent / "runtime").rglob("*.c"))

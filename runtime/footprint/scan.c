@@ -25,23 +25,34 @@ enum { CHUNK = 512 };
 /* A bound may take in bytes that are readable but belong to nothing, or to another thread. */
 #define UNCHECKED __attribute__((no_sanitize("address", "thread")))
 
+/* The four quarters are read side by side: a core fetches ahead in each, and so keeps more lines on their way. */
 #define DEFINE_CHUNKS(type, name, target)                                                                              \
     UNCHECKED target static void name(void *scan, Address first, const char *bytes, size_t count) {                    \
         (void)first;                                                                                                   \
-        for (; count > CHUNK; count -= CHUNK, bytes += CHUNK * sizeof(type))                                           \
-            scan_some_##type(scan, bytes, CHUNK);                                                                      \
-        scan_some_##type(scan, bytes, count);                                                                          \
+        size_t quarter = count / 4 / CHUNK * CHUNK;                                                                    \
+        for (size_t done = 0; done < quarter; done += CHUNK)                                                           \
+            scan_some_##type(scan, bytes + done * sizeof(type), CHUNK, quarter);                                       \
+        size_t done = 4 * quarter;                                                                                     \
+        for (; done + CHUNK <= count; done += CHUNK)                                                                   \
+            scan_some_##type(scan, bytes + done * sizeof(type), CHUNK, 0);                                             \
+        if (done < count)                                                                                              \
+            scan_some_##type(scan, bytes + done * sizeof(type), count - done, 0);                                      \
     }
 
+#define TAKE_IN(value) (least = (value) < least ? (value) : least, greatest = (value) > greatest ? (value) : greatest)
+
+/* Scans four runs of `count` elements that start `apart` elements from each other; or one, if that is 0. */
 #define DEFINE_SCANNER(type)                                                                                           \
     UNCHECKED __attribute__((always_inline)) static inline void scan_some_##type(Scan *scan, const char *bytes,        \
-                                                                                 size_t count) {                       \
+                                                                                 size_t count, size_t apart) {         \
         typedef type Element __attribute__((may_alias, aligned(1)));                                                   \
         const Element *values = (const Element *)bytes;                                                                \
         type least = values[0], greatest = least;                                                                      \
         for (size_t i = 0; i < count; i++) {                                                                           \
-            least = values[i] < least ? values[i] : least;                                                             \
-            greatest = values[i] > greatest ? values[i] : greatest;                                                    \
+            TAKE_IN(values[i]);                                                                                        \
+            TAKE_IN(values[i + apart]);                                                                                \
+            TAKE_IN(values[i + 2 * apart]);                                                                            \
+            TAKE_IN(values[i + 3 * apart]);                                                                            \
         }                                                                                                              \
         widen(scan, least, greatest);                                                                                  \
     }                                                                                                                  \

@@ -58,9 +58,9 @@ int main(void) {
     RUN(restricted_gather(N, indexes, both, both + TABLE), both);
     RUN(through_a_copy(N, indexes, NULL, both), both);
     run_rows(both);
-    /* A single index leads into the results: at either side of a share's end, or last of all. */
-    const int strays[] = {IN_A_SHARE - 1, IN_A_SHARE, N - 1};
-    for (int i = 0; i < 3; i++) {
+    /* A single index leads into the results: in each quarter of a share, or in what the last share has over. */
+    const int strays[] = {IN_A_SHARE / 4, IN_A_SHARE / 2, IN_A_SHARE - 1, IN_A_SHARE, N - 1000, N - 1};
+    for (size_t i = 0; i < sizeof strays / sizeof *strays; i++) {
         indexes[strays[i]] = TABLE + 7;
         RUN(gather_in_place(N, indexes, both, both + TABLE), both);
         indexes[strays[i]] = 0;

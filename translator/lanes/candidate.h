@@ -41,6 +41,8 @@ typedef struct {
 
 /* lane_loop.c: returns why the loop cannot run in lanes, or null. */
 const char *examine_loop(LaneLoop *l);
+/* With fewer, an inner loop runs as scalar code. */
+int64_t least_passes(const LaneLoop *l);
 void add_lane_loop(const LaneLoop *l, Block *out);
 /* Finds the shapes, and gives the statement that stands for the gangs. `lane` may be null. */
 const Stmt *in_gangs(LanePlanner *planner, Gangs gangs, const Var *lane, const Expr *first);

@@ -7,7 +7,7 @@
 /* A pass with more nodes is only written once, with masks. */
 enum { MOST_NODES_TWICE = 700 };
 /* A shorter inner loop is quicker as it is. */
-enum { FEW_DEAR_PASSES = 4, FEW_CHEAP_PASSES = 14, DEAR_PASS = 30 };
+enum { FEW_DEAR_PASSES = 4, FEW_CHEAP_PASSES = 14, FEW_SCATTERED_PASSES = 32, DEAR_PASS = 30 };
 
 static bool is_stepper(const LaneLoop *l, const Var *var) {
     FOR_EACH (stepper, l->counting.steppers)
@@ -160,10 +160,21 @@ static void add_folding_step(const LaneLoop *l, Gangs step, Block *out) {
         PUSH(*out, in_gangs(l->v->planner, step, NULL, NULL));
 }
 
-/* Four lanes have no masked accesses, so what is left of an inner loop is quicker as scalar code. */
+/* Whether its accesses, lane by lane, leave a gang less than twice as fast as scalar code. */
+static bool is_scattered(const LaneLoop *l) {
+    return l->cost > cost_of(l->v, l->counting.pass, NULL) * l->v->width / 2;
+}
+
+/* What is left of an inner loop is quicker as scalar code where a masked gang is dear. Four lanes have no masks. */
 static const Expr *passes_in_lanes(const LaneLoop *l) {
-    return l->v->width == 4 && !l->loop->is_independent ? binary(OP_BIT_AND, l->counting.count, number(-4))
-                                                        : l->counting.count;
+    bool leaves_the_rest = !l->loop->is_independent && (l->v->width == 4 || is_scattered(l));
+    return leaves_the_rest ? binary(OP_BIT_AND, l->counting.count, number(-l->v->width)) : l->counting.count;
+}
+
+int64_t least_passes(const LaneLoop *l) {
+    if (is_scattered(l))
+        return FEW_SCATTERED_PASSES;
+    return l->cost < DEAR_PASS ? FEW_CHEAP_PASSES : FEW_DEAR_PASSES;
 }
 
 /* Where the lanes may not run, or their result may not do, the loop itself follows. It finds nothing left to do once
@@ -181,9 +192,8 @@ void add_lane_loop(const LaneLoop *l, Block *out) {
     if (l->loop->is_independent) {
         append_block(out, l->ones.count ? block_of(only_if(l->is_safe, lanes)) : lanes);
     } else {
-        int64_t least = l->cost < DEAR_PASS ? FEW_CHEAP_PASSES : FEW_DEAR_PASSES;
-        const Expr *is_worthwhile =
-            both(binary(OP_GREATER_EQUAL, l->count, number(least)), binary(OP_LESS, l->count, number(INT32_MAX)));
+        const Expr *is_worthwhile = both(binary(OP_GREATER_EQUAL, l->count, number(least_passes(l))),
+                                         binary(OP_LESS, l->count, number(INT32_MAX)));
         PUSH(*out, only_if(both(is_worthwhile, l->is_safe), lanes));
     }
     if (may_redo || l->ones.count || !l->loop->is_independent)

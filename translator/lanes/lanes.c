@@ -38,7 +38,10 @@ static const char no_gain[] = "it is too short, or its accesses lie too far apar
 /* Returns why the loop is better left as it is, or null. */
 static const char *weigh(LaneLoop *l, double passes, double cost_otherwise) {
     const char *refusal = examine_loop(l);
-    return refusal || cost_in_lanes(l, passes) * least_gain < cost_otherwise ? refusal : no_gain;
+    if (refusal)
+        return refusal;
+    bool is_too_short = !l->loop->is_independent && passes < (double)least_passes(l);
+    return !is_too_short && cost_in_lanes(l, passes) * least_gain < cost_otherwise ? NULL : no_gain;
 }
 
 static Block choose_in_block(Vectoriser *v, Block block, double *cost);

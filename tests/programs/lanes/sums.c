@@ -1,6 +1,6 @@
 // Folds in lanes, across a parallel loop and along an inner one; and matrix products in tiles.
 // parallel: totals 2135
-// lanes: totals first_zero row_extremes shift_rows product transposed_product
+// lanes: totals first_zero row_extremes shift_rows product transposed_product sparse_rows
 #include "parts/fenced.h"
 #include <kiln.h>
 #include <math.h>
@@ -70,6 +70,27 @@ KILN_COMPUTE void transposed_product(int batches, int rows, int columns, int dep
             }
 }
 
+KILN_COMPUTE void sparse_rows(int rows, const int *starts, const int *columns, const float *x, float *out) {
+    for (int i = 0; i < rows; i++) {
+        float sum = 0;
+        for (int k = starts[i]; k < starts[i + 1]; k++)
+            sum += (float)(k % 4) * x[columns[k]];
+        out[i] = sum;
+    }
+}
+
+/* Row i has i elements: too few for lanes, whole gangs, and every number left over. */
+static void run_sparse(void) {
+    enum { ROWS = 100 };
+    ARRAY(int, starts, ROWS + 1, 0, 0);
+    for (int i = 0; i < ROWS; i++)
+        starts[i + 1] = starts[i] + i;
+    ARRAY(int, columns, starts[ROWS], 0, ROWS - 1);
+    ARRAY(float, x, ROWS, -9, 9);
+    ARRAY(float, out, ROWS, 0, 0);
+    RUN(sparse_rows(ROWS, starts, columns, x, out), out);
+}
+
 static void run_extremes(int rows, int columns) {
     ARRAY(float, x, rows *columns, -9, 0);
     ARRAY(float, out, rows, 0, 0);
@@ -100,6 +121,7 @@ static void run_all(int rows, int columns, int depth) {
 int main(void) {
     run_all(7, 305, 20);
     run_all(75, 67, 33);
+    run_sparse();
     fence_is_before = 1;
     run_all(33, 32, 9);
     return 0;

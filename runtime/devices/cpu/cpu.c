@@ -15,6 +15,8 @@ enum {
     MOST_THREADS = 1024,
     MOST_PARTS = 512, /* several for each thread of a large machine */
     FEW_PARTS = 8,
+    ENOUGH_PARTS = 16,
+    PART_GROWTH = 6,
     PART_MULTIPLE = 64,
     ROW_MULTIPLE = 4,
     SHORT_ROW = 7,
@@ -72,6 +74,12 @@ static uint64_t iterations_of(const CpuJob *job) {
     return (job->end ? job->end : (uint64_t)job->shape->iterations) - job->first;
 }
 
+/* Taking a part waits for the stores of the one before, so parts grow beyond their least while enough of them remain. */
+static uint64_t least_part_in_lanes(double work, uint64_t iterations) {
+    uint64_t least = (uint64_t)((double)WORTH_A_PART / work);
+    return max_u64(least, min_u64(PART_GROWTH * least, iterations / ENOUGH_PARTS));
+}
+
 static uint64_t part_size(const CpuJob *job) {
     const kiln_rt_shape *shape = job->shape;
     uint64_t iterations = iterations_of(job), size = divide_up(iterations, MOST_PARTS),
@@ -79,7 +87,9 @@ static uint64_t part_size(const CpuJob *job) {
     if (job->flags & KILN_RT_LARGE_PARTS && row && iterations / row >= FEW_PARTS)
         return rows_in_part(iterations / row) * row;
     if (job->flags & KILN_RT_IN_LANES && shape->steps >= 0 && shape->work >= 1)
-        size = max_u64(size, (uint64_t)((double)WORTH_A_PART / shape->work));
+        size = max_u64(size, least_part_in_lanes(shape->work, iterations));
+    if (job->flags & KILN_RT_IN_LANES && row > SHORT_ROW && size >= row)
+        return round_up(size, row); /* a row that is cut ends in two partial gangs */
     bool has_rows_in_lanes = job->flags & KILN_RT_IN_LANES && row > 1 && row <= SHORT_ROW;
     return round_up(size, part_multiple(job, iterations) * (has_rows_in_lanes ? row : 1));
 }

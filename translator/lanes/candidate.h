@@ -75,6 +75,9 @@ int choose_gangs(const LaneLoop *l, Block pass);
 bool is_narrow_pass(const LaneLoop *l, Block pass);
 const Stmt *as_plain_loop(const LaneLoop *l, Block pass);
 
+/* alignment.c: how many passes come before the stores reach a cache line; null where that does not matter. */
+const Expr *passes_before_line(const LaneLoop *l);
+
 /* unit_strides.c: the variables that a loop multiplies its indexes by. */
 VarList likely_unit_strides(const Stmt *loop);
 

@@ -128,6 +128,15 @@ static bool is_repeatable(const LaneLoop *l) {
     return !l->folding.start.accumulators.count && !find_stmt(l->pass, STMT_LOOP);
 }
 
+static void add_leading_gang(const LaneLoop *l, Block *out) {
+    const Expr *passes = passes_before_line(l);
+    if (!passes)
+        return;
+    passes = define_temporary(out, "leading", passes);
+    PUSH(*out, only_if(binary(OP_GREATER, passes, number(0)), run_gangs(l, l->pass, 1, passes)));
+    PUSH(*out, assign(l->done, passes));
+}
+
 static void add_gang_loops(const LaneLoop *l, Block *out) {
     const Expr *goes_on = binary(OP_LESS, l->done, l->count), *left = binary(OP_SUBTRACT, l->count, l->done);
     Block masked = run_gangs(l, l->pass, 1, left);
@@ -146,6 +155,7 @@ static void add_gang_loops(const LaneLoop *l, Block *out) {
         PUSH(*out, loop_while(goes_on, steps));
         return;
     }
+    add_leading_gang(l, out);
     if (is_repeatable(l)) { /* the last gangs then go back a little, which costs less than masks */
         PUSH(steps, assign(l->done, select_between(goes_on, last_start, l->count)));
         steps = block_of(loop_while(both(goes_on, binary(OP_GREATER_EQUAL, last_start, number(0))), steps));

@@ -74,7 +74,8 @@ static uint64_t iterations_of(const CpuJob *job) {
     return (job->end ? job->end : (uint64_t)job->shape->iterations) - job->first;
 }
 
-/* Taking a part waits for the stores of the one before, so parts grow beyond their least while enough of them remain. */
+/* Taking a part waits for the stores of the one before, so parts grow beyond their least while enough of them remain.
+ */
 static uint64_t least_part_in_lanes(double work, uint64_t iterations) {
     uint64_t least = (uint64_t)((double)WORTH_A_PART / work);
     return max_u64(least, min_u64(PART_GROWTH * least, iterations / ENOUGH_PARTS));

@@ -162,7 +162,7 @@ static bool group_updates(Candidate *c, Access *write) {
         bool is_related = write->base ? access->family == write->family && !access->is_on_host &&
                                             !are_different_members(access, write)
                                       : access->stmt == write->stmt && same_expr(access->expr, write->expr);
-        is_related &= access->is_write || !write->base || may_meet(write, access);
+        is_related = is_related && (access->is_write || !write->base || may_meet(write, access));
         if (is_related && (!model || !is_half_of_update(c, access, model)))
             return false;
         if (is_related)

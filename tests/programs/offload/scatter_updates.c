@@ -18,6 +18,7 @@
 // parallel: range_of_each 16384
 // parallel: nearest_and_count 16384
 // parallel: pooled 16384
+// parallel: into_planes 16384
 // parallel: asserted_in_disguise 16384
 #include "../core/parts/arrays.h"
 
@@ -186,6 +187,14 @@ KILN_COMPUTE void asserted_in_disguise(int n, int *b, int *c, float *y, float *z
     }
 }
 
+/* What it updates has more dimensions than what it reads. */
+KILN_COMPUTE void into_planes(int n, int width, int height, int *b, int *c) {
+    for (int i = 0; i < n; i++)
+        for (int y = 0; y < height; y++)
+            for (int x = 0; x < width; x++)
+                c[(b[i] * height + y) * width + x] += x - y;
+}
+
 int main(void) {
     for (Arrays d = {0}; next_shape(&d);) {
         RUN(d, clamped_bins(d.n, d.side, d.c, d.x));
@@ -207,6 +216,7 @@ int main(void) {
         RUN(d, range_of_each(d.n, d.a, d.b, d.c));
         RUN(d, nearest_and_count(d.n, d.b, d.c, d.x, d.z));
         RUN(d, pooled(d.n, d.a, d.c));
+        RUN(d, into_planes(d.n, 3, 2, d.b, d.c));
         RUN(d, asserted_in_disguise(d.n, d.b, d.c, d.y, d.z));
     }
 }

@@ -139,11 +139,11 @@ static const Poly *if_nonnegative(Query q, const Poly *p, const Poly *limit) {
 }
 
 static const Poly *and_limit(Query q, const Atom *atom) {
+    if (is_number(atom->b, NULL) && constant_term(atom->b) < 0) /* it clears a few low bits */
+        return q.is_upper ? high(q, atom->a) : plus(low(q, atom->a), shifted(atom->b, 1));
     const Poly *by_b = if_nonnegative(q, atom->b, q.is_upper ? high(q, atom->b) : constant(0));
     if (by_b && !atom->b->loop && !is_index_like(atom->a)) /* saves a scan */
         return by_b;
-    if (is_number(atom->b, NULL) && constant_term(atom->b) < 0) /* it clears a few low bits */
-        return q.is_upper ? high(q, atom->a) : plus(low(q, atom->a), shifted(atom->b, 1));
     return tighter(q, by_b, if_nonnegative(q, atom->a, q.is_upper ? high(q, atom->a) : constant(0)));
 }
 

@@ -15,6 +15,7 @@
 // parallel: negative_quotient 16384
 // parallel: reflected 16384
 // parallel: masked_below_zero 8184
+// parallel: even_of_loaded 16384
 // parallel: doubling_counter 128
 // parallel: resized 7225
 // parallel: rotated 16384
@@ -177,6 +178,11 @@ KILN_COMPUTE void masked_below_zero(int n, int side, int *b, int *c) {
         c[i] = b[h + ((i - side) & -2)] + b[h + ((i - side) | 4)];
 }
 
+KILN_COMPUTE void even_of_loaded(int n, int *at, int *b, int *c) {
+    for (int i = 0; i < n; i++)
+        c[i] = b[at[i] & -2];
+}
+
 KILN_COMPUTE void doubling_counter(int side, int *c) {
     for (int i = 0; i < side; i++)
         for (unsigned j = 1; j < (unsigned)side; j *= 2)
@@ -273,6 +279,7 @@ int main(void) {
         RUN(d, negative_quotient(d.n, d.side, d.b, d.c));
         RUN(d, reflected(d.n, d.b, d.c));
         RUN(d, masked_below_zero(d.n, d.side, d.b, d.c));
+        RUN(d, even_of_loaded(d.n, d.at, d.b, d.c));
         RUN(d, doubling_counter(d.side, d.c));
         RUN(d, resized(d.side, d.y, d.z));
         RUN(d, rotated(d.side, d.y, d.z));

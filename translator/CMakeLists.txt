@@ -30,6 +30,9 @@ target_compile_definitions(kiln_translator PUBLIC
   KILN_VERSION="${PROJECT_VERSION}"
   KILN_CLANG_RESOURCE_DIR="${LibClang_RESOURCE_DIR}"
   KILN_INCLUDE_FROM_BIN="${KILN_INCLUDE_FROM_BIN}")
+if(KILN_SANITIZE MATCHES address)
+  set_source_files_properties(base/memory.c PROPERTIES COMPILE_DEFINITIONS CHUNK_BYTES=1)
+endif()
 target_link_libraries(kiln_translator PUBLIC
   LibClang::LibClang ISL::ISL glslang::glslang glslang::SPIRV
   $<TARGET_NAME_IF_EXISTS:glslang::glslang-default-resource-limits> Threads::Threads m)

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The fuzzers give each block a chunk of its own, so that the sanitizer sees where it ends. */
+/* Under AddressSanitizer each block has a chunk of its own, so that it sees where the block ends. */
 #ifndef CHUNK_BYTES
 #define CHUNK_BYTES (1 << 20)
 #endif

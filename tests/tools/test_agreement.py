@@ -30,8 +30,10 @@ class AgreementTest(WorkshopTest):
         self.write("a.c", PROGRAM.format(value=value, before=before))
 
     def cc(self, *arguments: str, status: int = 0) -> Result:
-        result = run([Build.current.kilnc.with_name("kiln-cc"), *arguments, "-DKILN_LANE_WIDTHS=0"],
-                     {"KILN_CC": os.fspath(Build.current.gcc)}, self.work)
+        build = Build.current
+        sanitize = [f"-fsanitize={build.sanitizers}"] if build.sanitizers else []
+        result = run([build.kilnc.with_name("kiln-cc"), *arguments, *sanitize, "-DKILN_LANE_WIDTHS=0"],
+                     {"KILN_CC": os.fspath(build.gcc)}, self.work)
         self.assertEqual(result.status, status, result)
         return result
 

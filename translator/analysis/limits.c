@@ -138,11 +138,17 @@ static const Poly *if_nonnegative(Query q, const Poly *p, const Poly *limit) {
     return is_nonnegative(p) ? limit : choice(low(q, p), limit, missing());
 }
 
+/* As an unsigned `~3` is. */
+static bool is_wide_mask(const Poly *mask) {
+    int64_t value = 0;
+    return is_number(unwrapped(mask, 8), &value) && (value < 0 || value > USEFUL_RANGE);
+}
+
 static const Poly *and_limit(Query q, const Atom *atom) {
     if (is_number(atom->b, NULL) && constant_term(atom->b) < 0) /* it clears a few low bits */
         return q.is_upper ? high(q, atom->a) : plus(low(q, atom->a), shifted(atom->b, 1));
     const Poly *by_b = if_nonnegative(q, atom->b, q.is_upper ? high(q, atom->b) : constant(0));
-    if (by_b && !atom->b->loop && !is_index_like(atom->a)) /* saves a scan */
+    if (by_b && !atom->b->loop && !is_index_like(atom->a) && !is_wide_mask(atom->b)) /* saves a scan */
         return by_b;
     return tighter(q, by_b, if_nonnegative(q, atom->a, q.is_upper ? high(q, atom->a) : constant(0)));
 }

@@ -180,7 +180,7 @@ KILN_COMPUTE void masked_below_zero(int n, int side, int *b, int *c) {
 
 KILN_COMPUTE void even_of_loaded(int n, int *at, int *b, int *c) {
     for (int i = 0; i < n; i++)
-        c[i] = b[at[i] & -2];
+        c[i] = b[at[i] & -2] + b[(unsigned)at[i] & ~3u] + b[(size_t)at[i] & ~(size_t)7];
 }
 
 KILN_COMPUTE void doubling_counter(int side, int *c) {

@@ -95,9 +95,12 @@ class Build:
         folder.mkdir(parents=True)
         return folder
 
+    def sanitizer_flags(self) -> Command:
+        return [f"-fsanitize={self.sanitizers}", "-fno-sanitize-recover=all", "-g"] if self.sanitizers else []
+
     def link_command(self, sources: Command, program: Path) -> Command:
         """Builds kilnc's output as a user would."""
-        sanitize = [f"-fsanitize={self.sanitizers}", "-fno-sanitize-recover=all", "-g"] if self.sanitizers else []
+        sanitize = self.sanitizer_flags()
         level = "-O0" if sanitize else "-O2"  # optimising checked kernels takes minutes
         return [self.gcc, level, *sanitize, f"-I{self.include}", "-DKILN_RUNTIME", *sources, self.runtime,
                 *self.link_flags.split(), "-o", program]

@@ -31,8 +31,7 @@ class AgreementTest(WorkshopTest):
 
     def cc(self, *arguments: str, status: int = 0) -> Result:
         build = Build.current
-        sanitize = [f"-fsanitize={build.sanitizers}"] if build.sanitizers else []
-        result = run([build.kilnc.with_name("kiln-cc"), *arguments, *sanitize, "-DKILN_LANE_WIDTHS=0"],
+        result = run([build.kilnc.with_name("kiln-cc"), *arguments, *build.sanitizer_flags(), "-DKILN_LANE_WIDTHS=0"],
                      {"KILN_CC": os.fspath(build.gcc)}, self.work)
         self.assertEqual(result.status, status, result)
         return result

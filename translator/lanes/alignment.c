@@ -12,8 +12,7 @@ static bool gains_by_alignment(const LaneLoop *l) {
 
 static bool stores_whole_lines(const LaneLoop *l) {
     Block pass = unshared(l->pass);
-    Shapes *shapes = new_shapes(l->lane, l->done);
-    find_shapes(shapes, pass, (VarList){0}, (VarList){0}, false);
+    const Shapes *shapes = shapes_of_pass(l, pass, l->done, false);
     ExprList stores = accesses_in(pass, true);
     FOR_EACH (store, stores)
         if (store->type->size < LINE_BYTES / LINE_LANES || place_of(shapes, store, number(1)).kind != PLACE_CONTIGUOUS)

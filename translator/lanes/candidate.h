@@ -41,6 +41,8 @@ typedef struct {
 
 /* lane_loop.c: returns why the loop cannot run in lanes, or null. */
 const char *examine_loop(LaneLoop *l);
+/* `first` is the pass that the first lane runs. */
+Shapes *shapes_of_pass(const LaneLoop *l, Block pass, const Expr *first, bool is_partial);
 /* With fewer, an inner loop runs as scalar code. */
 int64_t least_passes(const LaneLoop *l);
 void add_lane_loop(const LaneLoop *l, Block *out);

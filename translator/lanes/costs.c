@@ -150,8 +150,7 @@ static bool has_costly_access(const Shapes *shapes, Block pass) {
 /* More gangs hide the time that each operation waits for the one before, as far as the registers go. Where nothing
  * waits, they only share the cost of the loop. */
 static int wanted_gangs(const LaneLoop *l, Block pass) {
-    Shapes *shapes = new_shapes(l->lane, l->done);
-    find_shapes(shapes, pass, (VarList){0}, accumulated_variables(&l->folding.start), false);
+    const Shapes *shapes = shapes_of_pass(l, pass, l->done, false);
     bool diverges = false;
     int carried = carried_registers(shapes, pass, &diverges), nodes = count_nodes(pass);
     int registers = carried + l->folding.registers;

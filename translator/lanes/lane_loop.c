@@ -72,10 +72,14 @@ static const char *make_pass(LaneLoop *l) {
     return refusal ? refusal : fold_in_lanes(l, carried_by(l));
 }
 
-static double cost_of_pass(const LaneLoop *l, Block pass, bool is_partial) {
-    Shapes *shapes = new_shapes(l->lane, l->done);
+Shapes *shapes_of_pass(const LaneLoop *l, Block pass, const Expr *first, bool is_partial) {
+    Shapes *shapes = new_shapes(l->lane, first);
     find_shapes(shapes, pass, (VarList){0}, accumulated_variables(&l->folding.start), is_partial);
-    return cost_of(l->v, pass, shapes);
+    return shapes;
+}
+
+static double cost_of_pass(const LaneLoop *l, Block pass, bool is_partial) {
+    return cost_of(l->v, pass, shapes_of_pass(l, pass, l->done, is_partial));
 }
 
 const char *examine_loop(LaneLoop *l) {

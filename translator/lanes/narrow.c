@@ -20,18 +20,12 @@ static bool is_easy_operation(const Shapes *shapes, const Expr *expr) {
            (expr->type->size <= 4 && !is_risky_division(expr) && (!expr->callee || is_brief_math(expr->callee)));
 }
 
-static Shapes *shapes_from(const LaneLoop *l, Block pass, const Expr *first) {
-    Shapes *shapes = new_shapes(l->lane, first);
-    find_shapes(shapes, pass, (VarList){0}, (VarList){0}, false);
-    return shapes;
-}
-
 bool is_narrow_pass(const LaneLoop *l, Block pass) {
     if (l->folding.start.accumulators.count || !has_store(pass) || find_stmt(pass, STMT_IF) ||
         find_stmt(pass, STMT_LOOP))
         return false;
     pass = unshared(pass);
-    const Shapes *shapes = shapes_from(l, pass, l->done);
+    const Shapes *shapes = shapes_of_pass(l, pass, l->done, false);
     FOR_EACH (stmt, pass)
         if (stmt->kind == STMT_ASSIGN && (is_store(stmt) || stmt->value->kind == EXPR_DEREF) &&
             !is_easy_access(shapes, pass, stmt_at))
@@ -51,7 +45,7 @@ static const Expr *at_wide_address(const Shapes *shapes, const Expr *expr) {
 const Stmt *as_plain_loop(const LaneLoop *l, Block pass) {
     const Expr *counter = variable(new_temporary("lane", int32_type(), l->loop->span)), *lane = variable(l->lane);
     pass = unshared(pass);
-    const Shapes *shapes = shapes_from(l, pass, lane);
+    const Shapes *shapes = shapes_of_pass(l, pass, lane, false);
     Block body = block_of(assign(lane, binary(OP_ADD, l->done, as_i64(counter))));
     FOR_EACH (stmt, pass) {
         if (stmt->kind != STMT_ASSIGN)
